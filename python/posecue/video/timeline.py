@@ -1,0 +1,36 @@
+"""Repairs a video's timestamps."""
+
+import math
+
+_REORDERING_SECONDS = 0.5
+
+
+class Timeline:
+    """Turns timestamps into seconds that start at 0 and never run backwards.
+
+    A clock that restarts, or leaps by more than `longest_step`, carries on one frame later in a
+    new segment. A missing or stuck timestamp counts as one frame.
+    """
+
+    def __init__(self, frame_seconds: float, longest_step: float = math.inf) -> None:
+        self.segment = 0
+        self._frame_seconds = frame_seconds
+        self._longest_step = longest_step
+        self._time: float | None = None
+        self._stamp: float | None = None
+        self._offset = 0.0
+
+    def place(self, stamp: float | None) -> float:
+        """The time of the next frame."""
+        expected = 0.0 if self._time is None else self._time + self._frame_seconds
+        if stamp is None or stamp == self._stamp:
+            self._time = expected
+            return expected
+        if self._time is None or self._stamp is None:
+            self._offset = expected - stamp
+        elif not -_REORDERING_SECONDS <= stamp - self._stamp <= self._longest_step:
+            self._offset = expected - stamp
+            self.segment += 1
+        self._stamp = stamp
+        self._time = max(self._time or 0.0, stamp + self._offset)
+        return self._time
