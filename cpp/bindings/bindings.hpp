@@ -1,0 +1,51 @@
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <mutex>
+#include <span>
+
+#include "cascade/cascade.hpp"
+#include "simd/dispatch.hpp"
+
+namespace posecue {
+
+namespace py = pybind11;
+
+// A contiguous array. Others are copied, and cast only where no value can change.
+template <class T>
+using Array = py::array_t<T, py::array::c_style>;
+
+template <class T>
+std::span<const T> span_of(const Array<T>& array) {
+  return {array.data(), std::size_t(array.size())};
+}
+
+// A snippet as Python holds it. Calls run without the GIL, so the lock keeps them in turn.
+struct SharedSnippet {
+  SharedSnippet(const Kernels& kernels, int width, int height, const PyramidOptions& options)
+      : snippet(kernels, width, height, options) {}
+
+  template <class Work>
+  auto use(Work work) {
+    const py::gil_scoped_release released;
+    const std::scoped_lock locked(mutex);
+    return work();
+  }
+
+  // Checks rows of (level, x, y).
+  std::span<const Place> places(const Array<std::int32_t>& rows, int lowest_level) const;
+
+  Snippet snippet;
+  SearchSpace space;
+  std::mutex mutex;
+};
+
+void bind_snippet(py::module_& module);
+void bind_cascade(py::module_& module);
+void bind_svm(py::module_& module);
+void bind_render(py::module_& module);
+
+}  // namespace posecue

@@ -1,0 +1,110 @@
+#include "bindings/bindings.hpp"
+
+namespace posecue {
+namespace {
+
+using namespace py::literals;
+using Weights = Array<std::int8_t>;
+using Integers = Array<std::int32_t>;
+
+template <class T>
+std::vector<T> vector_of(const Array<T>& array) {
+  return {array.data(), array.data() + array.size()};
+}
+
+std::shared_ptr<Cascade> create(const Weights& root_shape, const Weights& root_motion,
+                                const Weights& part_shape, const Weights& part_motion,
+                                const Integers& anchors, const Integers& deformation,
+                                const Integers& bias, const Integers& action,
+                                const Integers& score_floors, const Integers& deformation_floors,
+                                float least_moving, std::pair<int, int> origin, int reach,
+                                std::shared_ptr<Cascade> gate, const std::string& target) {
+  if (root_shape.ndim() != 4 || root_motion.ndim() != 5 || part_shape.ndim() != 6) {
+    throw py::value_error("a filter array has the wrong number of axes");
+  }
+  Templates templates{
+      .root_width = int(root_shape.shape(2)),
+      .root_height = int(root_shape.shape(1)),
+      .origin_x = origin.first,
+      .origin_y = origin.second,
+      .shapes = int(root_shape.shape(0)),
+      .motions = int(root_motion.shape(1)),
+      .parts = int(part_shape.shape(1)),
+      .rotations = int(part_shape.shape(2)),
+      .reach = reach,
+      .root_shape = vector_of(root_shape),
+      .root_motion = vector_of(root_motion),
+      .part_shape = vector_of(part_shape),
+      .part_motion = vector_of(part_motion),
+      .anchors = vector_of(anchors),
+      .deformation = vector_of(deformation),
+      .bias = vector_of(bias),
+      .action = vector_of(action),
+      .score_floors = vector_of(score_floors),
+      .deformation_floors = vector_of(deformation_floors),
+      .least_moving = least_moving,
+  };
+  return std::make_shared<Cascade>(kernels_for(target), std::move(templates), std::move(gate));
+}
+
+// One row a candidate: template, level, x, y, score, then dx, dy and rotation for each part.
+Integers table(const std::vector<Candidate>& candidates, int parts) {
+  Integers rows({int(candidates.size()), 5 + 3 * parts});
+  std::int32_t* to = rows.mutable_data();
+  for (const Candidate& c : candidates) {
+    to = std::ranges::copy(std::array{c.index, c.place.level, c.place.x, c.place.y, c.score}, to)
+             .out;
+    for (const auto [dx, dy, rotation] : std::span(c.parts, parts)) {
+      to = std::ranges::copy(std::array{dx, dy, rotation}, to).out;
+    }
+  }
+  return rows;
+}
+
+Integers search(const Cascade& self, SharedSnippet& shared, bool exhaustive, int per_place,
+                int most) {
+  const SearchOptions options{exhaustive, {.per_place = per_place, .most = most}};
+  return table(shared.use([&] {
+    self.search(shared.snippet, options, shared.space);
+    return shared.space.candidates;
+  }),
+               self.templates().parts);
+}
+
+Integers match(const Cascade& self, SharedSnippet& shared, const Integers& rows,
+               const Array<bool>& wanted, const std::optional<Array<float>>& part_corners,
+               int slack) {
+  const auto places = shared.places(rows, shared.snippet.levels_per_octave());
+  const auto corners = part_corners ? span_of(*part_corners) : std::span<const float>();
+  const auto flags = span_of(wanted);
+  return table(
+      shared.use([&] { return self.match(shared.snippet, places, flags, corners, slack); }),
+      self.templates().parts);
+}
+
+std::vector<float> moving_shares(const Cascade& self, SharedSnippet& shared, const Integers& rows) {
+  const auto places = shared.places(rows, 0);
+  return shared.use([&] {
+    std::vector<float> shares;
+    for (const Place& place : places) shares.push_back(self.moving_share(shared.snippet, place));
+    return shares;
+  });
+}
+
+}  // namespace
+
+void bind_cascade(py::module_& module) {
+  const SuppressOptions defaults;
+  py::class_<Cascade, std::shared_ptr<Cascade>>(module, "Cascade")
+      .def(py::init(&create), py::kw_only(), "root_shape"_a, "root_motion"_a, "part_shape"_a,
+           "part_motion"_a, "anchors"_a, "deformation"_a, "bias"_a, "action"_a, "score_floors"_a,
+           "deformation_floors"_a, "least_moving"_a, "origin"_a, "reach"_a, "gate"_a = nullptr,
+           "target"_a = "")
+      .def("search", search, "snippet"_a, py::kw_only(), "exhaustive"_a = false,
+           "per_place"_a = defaults.per_place, "most"_a = defaults.most)
+      .def("match", match, "snippet"_a, "places"_a, "wanted"_a, "part_corners"_a = py::none(),
+           "slack"_a = 0)
+      .def("moving_shares", moving_shares, "snippet"_a, "places"_a);
+}
+
+}  // namespace posecue

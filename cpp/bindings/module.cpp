@@ -1,0 +1,16 @@
+#include "bindings/bindings.hpp"
+
+PYBIND11_MODULE(_core, module) {
+  using namespace posecue;
+  module.attr("SHAPE_CHANNELS") = kShapeChannels;
+  module.attr("MOTION_CHANNELS") = kMotionChannels;
+  module.attr("PART_CELLS") = kPartCells;
+  module.attr("LARGEST_SCORE") = kLargestScore;
+  module.def("simd_targets", supported_targets);
+  module.def("simd_target", [] { return kernels_for().target; });
+  bind_snippet(module);
+  bind_cascade(module);
+  bind_svm(module);
+  py::module_ render = module.def_submodule("render");
+  bind_render(render);
+}

@@ -1,0 +1,116 @@
+#include "bindings/bindings.hpp"
+
+namespace posecue {
+namespace {
+
+using namespace py::literals;
+
+constexpr int kLongestFrameSide = 1 << 14;
+constexpr int kFarthestCell = 1 << 16;
+
+void push(SharedSnippet& self, py::array_t<std::uint8_t, 0> frame, float seconds) {
+  const bool is_bgr = frame.ndim() == 3 && frame.shape(2) == 3;
+  if ((frame.ndim() != 2 && !is_bgr) || frame.size() == 0 ||
+      std::max(frame.shape(0), frame.shape(1)) > kLongestFrameSide) {
+    throw py::value_error(
+        "a frame must be [height, width] or [height, width, 3], 1 to 16384 a side");
+  }
+  // Rows may lie anywhere, as a decoder's or a crop's do; pixels must be packed.
+  if (frame.strides(1) != (is_bgr ? 3 : 1) || frame.strides(frame.ndim() - 1) != 1) {
+    frame = Array<std::uint8_t>(frame);
+  }
+  const Pixels pixels{frame.data(), int(frame.shape(1)), int(frame.shape(0)), frame.strides(0)};
+  self.use([&] { self.snippet.push(pixels, is_bgr, seconds); });
+}
+
+py::tuple windows(SharedSnippet& self, const Array<std::int32_t>& rows, int width, int height) {
+  const std::span<const Place> places = self.places(rows, 0);
+  if (std::min(width, height) < 1 || std::max(width, height) > Snippet::kLongestSide) {
+    throw py::value_error("a window must be 1 to 4096 cells a side");
+  }
+  Array<std::uint8_t> shape({int(places.size()), height, width, kShapeChannels});
+  Array<std::uint8_t> motion({int(places.size()), height, width, kMotionChannels});
+  std::uint8_t *to_shape = shape.mutable_data(), *to_motion = motion.mutable_data();
+  self.use([&] {
+    for (const auto [index, left, top] : places) {
+      const Level& level = self.snippet.cells(index, {left, top, width, height});
+      for (int y = top; y < top + height; ++y) {
+        for (int x = left; x < left + width; ++x) {
+          const std::size_t cell = level.cell_index(x, y);
+          to_shape = std::copy_n(&level.shape[cell * kShapeChannels], kShapeChannels, to_shape);
+          to_motion =
+              std::copy_n(&level.motion[cell * kMotionChannels], kMotionChannels, to_motion);
+        }
+      }
+    }
+  });
+  return py::make_tuple(shape, motion);
+}
+
+Array<std::uint8_t> picture(SharedSnippet& self) {
+  const int width = self.snippet.picture().width(), height = self.snippet.picture().height();
+  Array<std::uint8_t> copy({height, width});
+  std::uint8_t* to = copy.mutable_data();
+  self.use([&] {
+    for (int y = 0; y < height; ++y) to = std::copy_n(self.snippet.picture().row(y), width, to);
+  });
+  return copy;
+}
+
+Array<float> flow(SharedSnippet& self) {
+  const FlowField& field = self.snippet.flow();
+  Array<float> vectors({field.u.height(), field.u.width(), 2});
+  float* to = vectors.mutable_data();
+  self.use([&] {
+    for (int y = 0; y < field.u.height(); ++y) {
+      for (int x = 0; x < field.u.width(); ++x) {
+        *to++ = field.u.row(y)[x] * (1 << Flow::kFinestOctave);
+        *to++ = field.v.row(y)[x] * (1 << Flow::kFinestOctave);
+      }
+    }
+  });
+  return vectors;
+}
+
+std::vector<std::tuple<float, int, int>> levels(const SharedSnippet& self) {
+  std::vector<std::tuple<float, int, int>> sizes;
+  for (const Level& level : self.snippet.levels()) {
+    sizes.emplace_back(level.cell_size, level.width, level.height);
+  }
+  return sizes;
+}
+
+}  // namespace
+
+std::span<const Place> SharedSnippet::places(const Array<std::int32_t>& rows,
+                                             int lowest_level) const {
+  if (rows.ndim() != 2 || rows.shape(1) != 3) throw py::value_error("places must be [n, 3]");
+  const std::span places(reinterpret_cast<const Place*>(rows.data()), rows.shape(0));
+  for (const auto [level, x, y] : places) {
+    if (level < lowest_level || level >= int(snippet.levels().size()) ||
+        std::min(x, y) < -kFarthestCell || std::max(x, y) > kFarthestCell) {
+      throw py::value_error("a place is off the pyramid");
+    }
+  }
+  return places;
+}
+
+void bind_snippet(py::module_& module) {
+  py::class_<SharedSnippet>(module, "Snippet")
+      .def(py::init([](int width, int height, float finest_cell, int levels_per_octave,
+                       const std::string& target) {
+             return std::make_unique<SharedSnippet>(kernels_for(target), width, height,
+                                                    PyramidOptions{finest_cell, levels_per_octave});
+           }),
+           "width"_a, "height"_a, "finest_cell"_a, "levels_per_octave"_a, "target"_a = "")
+      .def("push", push, "frame"_a.noconvert(), "seconds"_a)
+      .def("reset", [](SharedSnippet& self) { self.use([&] { self.snippet.reset(); }); })
+      .def_property_readonly("is_complete",
+                             [](const SharedSnippet& self) { return self.snippet.is_complete(); })
+      .def_property_readonly("levels", levels)
+      .def("windows", windows, "places"_a, "width"_a, "height"_a)
+      .def("picture", picture)
+      .def("flow", flow);
+}
+
+}  // namespace posecue

@@ -1,0 +1,63 @@
+// The star cascade. A place must pass, in turn: enough motion in the root's window; the roots of
+// a gate, a few templates (of people) shared by all actions; a template's own root; each part.
+#pragma once
+
+#include <memory>
+
+#include "cascade/parts.hpp"
+#include "cascade/roots.hpp"
+#include "cascade/suppress.hpp"
+
+namespace posecue {
+
+struct SearchOptions {
+  bool exhaustive = false;  // skips every test but the last
+  SuppressOptions suppress;
+};
+
+// A search's buffers, kept from frame to frame.
+struct SearchSpace {
+  std::vector<Place> places, admitted;
+  std::vector<std::int32_t> scores;
+  std::vector<Candidate> candidates;
+};
+
+// Immutable, so one cascade serves any number of threads.
+class Cascade {
+ public:
+  // The gate may be null. Throws std::invalid_argument for templates that are not valid.
+  Cascade(const Kernels& kernels, Templates templates, std::shared_ptr<const Cascade> gate);
+  Cascade(const Cascade&) = delete;
+
+  const Templates& templates() const { return templates_; }
+
+  // Leaves the result in space.candidates.
+  void search(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const;
+
+  // Every template that is `wanted` at each of the places, with no pruning.
+  // `part_corners` ([part][x, y] in working pixels, or empty) holds parts within `slack` cells.
+  std::vector<Candidate> match(Snippet& snippet, std::span<const Place> places,
+                               std::span<const bool> wanted, std::span<const float> part_corners,
+                               int slack) const;
+
+  float moving_share(const Snippet& snippet, const Place& place) const;
+
+ private:
+  void list_places(const Snippet& snippet, int level, float least_moving,
+                   std::vector<Place>& places) const;
+  bool passes_root(int index, std::int32_t score) const {
+    return score >= templates_.score_floors[index * (templates_.parts + 1)];
+  }
+  // Gathers one shape's templates that `accept` lets through.
+  template <class Accept>
+  std::span<Candidate> begin_matches(int shape, const Place& place,
+                                     std::span<const std::int32_t> scores, Accept accept,
+                                     Candidate (&matches)[kMaxMotions]) const;
+
+  Templates templates_;
+  Roots roots_;
+  Parts parts_;
+  std::shared_ptr<const Cascade> gate_;
+};
+
+}  // namespace posecue

@@ -1,0 +1,95 @@
+#include "cascade/parts.hpp"
+
+#include <cstdlib>
+
+namespace posecue {
+namespace {
+
+constexpr int kMaxDisplacements = (2 * kMaxReach + 1) * (2 * kMaxReach + 1);
+constexpr std::int32_t kUnplaced = -kLargestScore;
+constexpr std::size_t kCells = kPartCells * kPartCells;
+
+}  // namespace
+
+Parts::Parts(const Kernels& kernels, const Templates& t)
+    : kernels_(kernels), templates_(t), displacements_(t.shapes * t.parts) {
+  const std::int32_t* costs = t.deformation.data();
+  for (std::vector<Displacement>& options : displacements_) {
+    for (int dy = -t.reach; dy <= t.reach; ++dy) {
+      for (int dx = -t.reach; dx <= t.reach; ++dx) {
+        options.push_back(
+            {dx, dy, (costs[0] + costs[1] * dx) * dx + (costs[2] + costs[3] * dy) * dy});
+      }
+    }
+    std::ranges::stable_sort(options, {}, &Displacement::cost);
+    costs += 4;
+  }
+}
+
+std::span<Candidate> Parts::place(Snippet& snippet, std::span<Candidate> matches, bool prune,
+                                  const PartLimits& limits) const {
+  const Templates& t = templates_;
+  for (int part = 0; part < t.parts && !matches.empty(); ++part) {
+    place_one(snippet, matches, part, prune, limits);
+    const auto dropped = std::ranges::remove_if(matches, [&](const Candidate& match) {
+      return match.score == kUnplaced ||
+             (prune && match.score < t.score_floors[match.index * (t.parts + 1) + part + 1]);
+    });
+    matches = matches.first(matches.size() - dropped.size());
+  }
+  return matches;
+}
+
+void Parts::place_one(Snippet& snippet, std::span<Candidate> matches, int part, bool prune,
+                      const PartLimits& limits) const {
+  const Templates& t = templates_;
+  const int count = int(matches.size()), slot = matches[0].index / t.motions * t.parts + part;
+  const Place root = matches[0].place;
+  const int x = 2 * root.x + t.anchors[2 * slot], y = 2 * root.y + t.anchors[2 * slot + 1];
+  const int side = kPartCells + 2 * t.reach;
+  const Level& level = snippet.cells(root.level - snippet.levels_per_octave(),
+                                     {x - t.reach, y - t.reach, side, side});
+
+  std::int32_t affordable = prune ? -kLargestScore : kLargestScore;
+  for (const Candidate& match : matches) {
+    const std::int32_t floor = t.deformation_floors[match.index * t.parts + part];
+    affordable = std::max(affordable, match.score - floor);
+  }
+  const std::int32_t* wanted = limits.displacements ? limits.displacements + 2 * part : nullptr;
+  const Displacement* tried[kMaxDisplacements];
+  int cells[kMaxDisplacements], tried_count = 0;
+  for (const Displacement& option : displacements_[slot]) {
+    if (option.cost > affordable) break;
+    if (wanted && std::max(std::abs(option.dx - std::int64_t(wanted[0])),
+                           std::abs(option.dy - std::int64_t(wanted[1]))) > limits.slack) {
+      continue;
+    }
+    tried[tried_count] = &option;
+    cells[tried_count++] = level.cell_index(x + option.dx, y + option.dy);
+  }
+
+  std::int32_t best[kMaxMotions], scores[kMaxDisplacements * kMaxMotions];
+  std::ranges::fill(best, kUnplaced);
+  for (int rotation = 0; rotation < t.rotations; ++rotation) {
+    PartFilters filters{
+        &t.part_shape[(slot * t.rotations + rotation) * kCells * kShapeChannels], {}, count};
+    for (int m = 0; m < count; ++m) {
+      const int filter = (matches[m].index * t.parts + part) * t.rotations + rotation;
+      filters.motions[m] = &t.part_motion[filter * kCells * kMotionChannels];
+    }
+    kernels_.part_scores(filters, level.maps(), cells, tried_count, scores);
+    for (int m = 0; m < count; ++m) {
+      for (int i = 0; i < tried_count; ++i) {
+        const std::int32_t gain = scores[i * count + m] - tried[i]->cost;
+        if (gain <= best[m]) continue;
+        best[m] = gain;
+        matches[m].parts[part] = {tried[i]->dx, tried[i]->dy, rotation};
+      }
+    }
+  }
+  for (int m = 0; m < count; ++m) {
+    matches[m].score = best[m] == kUnplaced ? kUnplaced : matches[m].score + best[m];
+  }
+}
+
+}  // namespace posecue

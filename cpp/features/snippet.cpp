@@ -1,0 +1,58 @@
+#include "features/snippet.hpp"
+
+#include <stdexcept>
+
+namespace posecue {
+namespace {
+
+const PyramidOptions& checked(const PyramidOptions& options, int width, int height) {
+  if (std::min(width, height) < Snippet::kShortestSide ||
+      std::max(width, height) > Snippet::kLongestSide) {
+    throw std::invalid_argument("the working size must be 32 to 4096 pixels a side");
+  }
+  if (!(options.finest_cell >= 2 && options.finest_cell <= 64) || options.levels_per_octave < 1 ||
+      options.levels_per_octave > 10) {
+    throw std::invalid_argument("cells must be 2 to 64 pixels, at 1 to 10 levels an octave");
+  }
+  return options;
+}
+
+}  // namespace
+
+Snippet::Snippet(const Kernels& kernels, int width, int height, const PyramidOptions& options)
+    : kernels_(kernels),
+      options_(checked(options, width, height)),
+      scaler_(kernels),
+      newest_(width, height),
+      previous_(width, height),
+      changes_(kernels, width / kBlockPixels, height / kBlockPixels),
+      flow_(kernels, newest_),
+      motion_(kernels, width / kBlockPixels, height / kBlockPixels),
+      pyramid_(kernels, width, height, options) {}
+
+void Snippet::push(Pixels frame, bool is_bgr, float seconds) {
+  if (!(seconds >= 1e-3f && seconds <= 60)) {
+    throw std::invalid_argument("frames must be 0.001 to 60 seconds apart");
+  }
+  std::swap(newest_, previous_);
+  scaler_.scale(frame, is_bgr, newest_.base());
+  newest_.rebuild(kernels_);
+  if (frames_ == 0) {
+    changes_.start(newest_[1]);
+    flow_.clear();
+    motion_.clear();
+  } else {
+    const bool moved_before = changes_.any_moved_now();
+    changes_.update(previous_[1], newest_[1]);
+    if (changes_.any_moved_now()) {
+      flow_.update(previous_, newest_);
+    } else if (moved_before) {
+      flow_.clear();
+    }
+    motion_.update(flow_.field(), changes_, seconds);
+  }
+  pyramid_.expire(changes_.stale());
+  frames_ = std::min(frames_ + 1, kFrames);
+}
+
+}  // namespace posecue

@@ -1,0 +1,83 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import render as render
+
+SHAPE_CHANNELS: int
+MOTION_CHANNELS: int
+PART_CELLS: int
+LARGEST_SCORE: int
+SVM_OUTPUT: np.dtype[np.void]
+
+def simd_targets() -> list[str]: ...
+def simd_target() -> str: ...
+
+class Snippet:
+    def __init__(
+        self, width: int, height: int, finest_cell: float, levels_per_octave: int, target: str = ""
+    ) -> None: ...
+    def push(self, frame: NDArray[np.uint8], seconds: float) -> None: ...
+    def reset(self) -> None: ...
+    @property
+    def is_complete(self) -> bool: ...
+    @property
+    def levels(self) -> list[tuple[float, int, int]]:
+        """Each level's cell size in working pixels, width and height."""
+    def windows(
+        self, places: NDArray[np.int32], width: int, height: int
+    ) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+        """The shape and motion cells from each (level, x, y), as [place, y, x, channel]."""
+    def picture(self) -> NDArray[np.uint8]: ...
+    def flow(self) -> NDArray[np.float32]:
+        """How far each 4x4 block came since the last frame, in working pixels."""
+
+class Cascade:
+    def __init__(
+        self,
+        *,
+        root_shape: NDArray[np.int8],
+        root_motion: NDArray[np.int8],
+        part_shape: NDArray[np.int8],
+        part_motion: NDArray[np.int8],
+        anchors: NDArray[np.int32],
+        deformation: NDArray[np.int32],
+        bias: NDArray[np.int32],
+        action: NDArray[np.int32],
+        score_floors: NDArray[np.int32],
+        deformation_floors: NDArray[np.int32],
+        least_moving: float,
+        origin: tuple[int, int],
+        reach: int,
+        gate: Cascade | None = None,
+        target: str = "",
+    ) -> None: ...
+    def search(
+        self, snippet: Snippet, *, exhaustive: bool = False, per_place: int = 3, most: int = 256
+    ) -> NDArray[np.int32]: ...
+    def match(
+        self,
+        snippet: Snippet,
+        places: NDArray[np.int32],
+        wanted: NDArray[np.bool_],
+        part_corners: NDArray[np.float32] | None = None,
+        slack: int = 0,
+    ) -> NDArray[np.int32]: ...
+    def moving_shares(self, snippet: Snippet, places: NDArray[np.int32]) -> list[float]: ...
+
+def solve_svm(
+    rows: NDArray[np.uint8],
+    split: int,
+    scale: NDArray[np.float32],
+    centre: NDArray[np.float32],
+    outputs: NDArray[Any],
+    starts: NDArray[np.int32],
+    *,
+    shapes: int,
+    motions: int,
+    tolerance: float,
+    most_passes: int,
+    seed: int,
+    target: str = "",
+) -> tuple[NDArray[np.float32], NDArray[np.float32], float, float]: ...
