@@ -1,0 +1,96 @@
+"""Scores the step from one candidate to a later one: a pose transition, and tracking terms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from posecue.arrays import Floats, Integers
+from posecue.detection.beam import Links
+from posecue.detection.candidates import Candidates, matcher_of
+from posecue.model import Model
+
+SNIPPET_SECONDS = 1 / 15
+LONGEST_GAP_SECONDS = 0.35
+
+_GAP_COST_PER_SECOND = 3.0
+# Nobody's neck gets further than this, in torsos, beyond its pose's usual travel.
+_LONGEST_STRAY = 1.2
+_LARGEST_RESCALING = np.log(1.7)
+
+
+@dataclass(frozen=True, slots=True)
+class Moves:
+    """Pairs of candidates that may be one person doing one action."""
+
+    later: Integers
+    earlier: Integers
+    action: Integers
+    from_template: Integers
+    to_template: Integers
+    seconds: Floats
+    strays: Floats  # [pair, point, x and y], squared, in torsos
+    rescaling: Floats  # squared
+
+
+class LinkScorer:
+    """All of a model's linking terms, numbered as its matcher numbers the templates."""
+
+    def __init__(self, model: Model) -> None:
+        matcher = matcher_of(model)
+        joined = matcher.templates
+        self._transitions = np.zeros((joined.count, joined.count), np.float32)
+        self._velocity = np.zeros((joined.count, 2), np.float32)
+        self._tracking = np.zeros((len(model.actions), joined.parts + 1, 2), np.float32)
+        self._rescaling = np.array([action.linking.rescaling for action in model.actions])
+        for index, action in enumerate(model.actions):
+            slots = np.flatnonzero(matcher.template_actions == index).reshape(-1, joined.motions)
+            own = slots[:, : action.templates.motions].ravel()
+            self._transitions[np.ix_(own, own)] = action.linking.transitions
+            self._velocity[own] = action.linking.velocity
+            self._tracking[index, : action.templates.parts + 1] = action.linking.tracking
+
+    def __call__(self, earlier: Sequence[Candidates], later: Candidates) -> Links:
+        moves = self.moves(earlier, later)
+        steps = np.maximum(moves.seconds / SNIPPET_SECONDS, 1)
+        tracking = np.einsum("npk,npk->n", moves.strays, self._tracking[moves.action])
+        tracking += moves.rescaling * self._rescaling[moves.action]
+        skipped = moves.seconds - later.seconds
+        scores = self._transitions[moves.from_template, moves.to_template] - tracking / steps
+        return moves.later, moves.earlier, scores - _GAP_COST_PER_SECOND * skipped
+
+    def moves(self, earlier: Sequence[Candidates], later: Candidates) -> Moves:
+        template = np.concatenate([step.matches.template for step in earlier])
+        points = np.concatenate([step.matches.points for step in earlier])
+        torso = np.concatenate([step.torso for step in earlier])
+        action = np.concatenate([step.action for step in earlier])
+        seconds = np.repeat(
+            [later.time - step.time for step in earlier], [len(step.torso) for step in earlier]
+        )
+        expected = points + (self._velocity[template] * (seconds * torso)[:, None])[:, None]
+
+        is_near = later.action[:, None] == action
+        for axis in (0, 1):
+            stray = later.matches.points[:, None, 0, axis] - expected[:, 0, axis]
+            is_near &= np.abs(stray) < _LONGEST_STRAY * torso
+        to, source = np.nonzero(is_near)
+        rescaling = np.log(later.torso[to] / torso[source])
+        is_alike = np.abs(rescaling) < _LARGEST_RESCALING
+        to, source = to[is_alike], source[is_alike]
+        strays = (later.matches.points[to] - expected[source]) / torso[source, None, None]
+        return Moves(
+            to,
+            source,
+            action[source],
+            template[source],
+            later.matches.template[to],
+            seconds[source],
+            strays**2,
+            rescaling[is_alike] ** 2,
+        )
+
+
+@lru_cache(maxsize=8)
+def link_scorer_of(model: Model) -> LinkScorer:
+    return LinkScorer(model)

@@ -1,0 +1,139 @@
+"""Follows people's actions through time: a beam over candidates, then greedy pursuit of paths."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from posecue.arrays import Floats
+from posecue.detection.beam import Beam
+from posecue.detection.candidates import Candidates
+from posecue.detection.links import LONGEST_GAP_SECONDS, SNIPPET_SECONDS, link_scorer_of
+from posecue.detection.regions import same_region
+from posecue.model import Model
+
+WINDOW_SECONDS = 1.5
+_MOST_STEPS = 30
+# An action may go unseen for this long and still be the same one.
+PATIENCE_SECONDS = 1.0
+# An open action goes on at this share of the score that starts one.
+_HYSTERESIS = 0.4
+# A snippet counts for an action from this score up, and no single one counts for too much.
+NEUTRAL_SCORE = -0.6
+_BEST_SCORE = 1.0
+# In torsos: how far an actor is looked for from where they were, and how fast that grows.
+_NEAR, _SPREAD_PER_SECOND = 1.0, 2.0
+
+Node = tuple[Candidates, int]
+
+
+@dataclass(eq=False)
+class Episode:
+    """One action by one person."""
+
+    action: int
+    start: float
+    fresh: list[Node]  # the nodes that the last step added
+    score: float  # of the path to the newest node
+    peak: float
+    velocity: Floats = field(default_factory=lambda: np.zeros(2))  # of the neck, in pixels
+
+    @property
+    def time(self) -> float:
+        return self.fresh[-1][0].time
+
+    @property
+    def box(self) -> Floats:
+        candidates, row = self.fresh[-1]
+        return candidates.boxes[row]
+
+    def distance(self, node: Node) -> float:
+        """From where the actor is expected, as a share of how far they may be."""
+        seconds = node[0].time - self.time
+        stray = _neck(node) - _neck(self.fresh[-1]) - self.velocity * seconds
+        torso = max(step.torso[row] for step, row in (node, self.fresh[-1]))
+        return float(np.hypot(*stray) / torso / (_NEAR + _SPREAD_PER_SECOND * seconds))
+
+    def extend(self, node: Node, score: float) -> None:
+        seconds = node[0].time - self.time
+        velocity = (_neck(node) - _neck(self.fresh[-1])) / seconds
+        self.velocity += (velocity - self.velocity) * min(1, seconds / PATIENCE_SECONDS * 2)
+        self.fresh, self.score, self.peak = [node], score, max(self.peak, score)
+
+
+def _neck(node: Node) -> Floats:
+    return node[0].matches.points[node[1], 0]
+
+
+def evidence(candidates: Candidates) -> Floats:
+    """What each candidate adds to a path, whatever the frame rate."""
+    above = np.minimum(candidates.matches.score, _BEST_SCORE) - NEUTRAL_SCORE
+    return above * min(candidates.seconds / SNIPPET_SECONDS, 2)
+
+
+class Pursuit:
+    def __init__(self, model: Model) -> None:
+        self._thresholds = np.array([action.threshold for action in model.actions])
+        self._beam: Beam[Candidates] = Beam(
+            link_scorer_of(model),
+            window=WINDOW_SECONDS,
+            gap=LONGEST_GAP_SECONDS,
+            most_steps=_MOST_STEPS,
+        )
+        self.episodes: list[Episode] = []
+
+    def expire(self, time: float) -> list[Episode]:
+        """Closes and returns the episodes that have not been seen for too long."""
+        ended = [episode for episode in self.episodes if time - episode.time > PATIENCE_SECONDS]
+        self.episodes = [episode for episode in self.episodes if episode not in ended]
+        return ended
+
+    def advance(self, candidates: Candidates) -> list[Episode]:
+        """Returns the episodes that these candidates begin or continue."""
+        scores = self._beam.advance(candidates.time, candidates, evidence(candidates))
+        thresholds = self._thresholds[candidates.action]
+        rows = np.flatnonzero(scores >= _HYSTERESIS * thresholds)
+        rows = rows[np.argsort(-scores[rows], kind="stable")]
+        moved: list[Episode] = []
+        while len(rows):
+            row, rows = int(rows[0]), rows[1:]
+            node, score = (candidates, row), float(scores[row])
+            if self._is_outdone(node, score):
+                continue
+            if episode := self._continued_by(node):
+                episode.extend(node, score)
+                moved.append(episode)
+            elif score >= thresholds[row]:
+                moved.append(self._begin(node, score))
+            # The best path explains its region, even while it is too short to be an event.
+            rows = rows[~same_region(candidates.boxes[row, None], candidates.boxes[rows])[0]]
+        return moved
+
+    def _is_outdone(self, node: Node, score: float) -> bool:
+        """Whether a better path of another action, unseen for a moment, holds this region."""
+        candidates, row = node
+        rivals = [
+            episode.box
+            for episode in self.episodes
+            if episode.action != candidates.action[row]
+            and episode.score > score
+            and episode.time < candidates.time
+        ]
+        return bool(rivals and same_region(candidates.boxes[row, None], np.array(rivals)).any())
+
+    def _continued_by(self, node: Node) -> Episode | None:
+        candidates, row = node
+        distances = {
+            episode: episode.distance(node)
+            for episode in self.episodes
+            if episode.action == candidates.action[row] and episode.time < candidates.time
+        }
+        nearest = min(distances, key=distances.__getitem__, default=None)
+        return nearest if nearest and distances[nearest] <= 1 else None
+
+    def _begin(self, node: Node, score: float) -> Episode:
+        path = self._beam.path(node[1])
+        start = path[0][0].time
+        episode = Episode(int(node[0].action[node[1]]), start, path, score, score)
+        episode.velocity += (_neck(node) - _neck(path[0])) / max(episode.time - start, 0.5)
+        self.episodes.append(episode)
+        return episode

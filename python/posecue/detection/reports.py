@@ -1,0 +1,90 @@
+"""Tells an episode as its start, update and end events."""
+
+import math
+from typing import Literal
+
+from posecue._core import PART_CELLS
+from posecue.arrays import Floats
+from posecue.detection.pursuit import Episode
+from posecue.events import Box, Event, TrackRow, new_event_id
+from posecue.model import Action
+
+UPDATE_SECONDS = 0.25
+MOST_TRACK_ROWS = 128
+
+
+class Track:
+    """Boxes over time. When it fills up it keeps every other row, so it stays evenly spread."""
+
+    def __init__(self) -> None:
+        self._rows: list[TrackRow] = []
+        self._newest: list[TrackRow] = []
+        self._stride = 1
+        self._count = 0
+
+    def add(self, row: TrackRow) -> None:
+        is_kept = self._count % self._stride == 0
+        self._count += 1
+        self._newest = [] if is_kept else [row]
+        if is_kept:
+            self._rows.append(row)
+        if len(self._rows) == MOST_TRACK_ROWS:
+            self._newest = self._rows[-1:]
+            self._rows = self._rows[::2]
+            self._stride *= 2
+
+    def rows(self) -> list[TrackRow]:
+        return self._rows + self._newest
+
+
+class Report:
+    def __init__(self, episode: Episode, action: Action, source: str, size: tuple[int, int]):
+        self.id = new_event_id()
+        self._episode, self._action, self._source, self._size = episode, action, source, size
+        self._track = Track()
+        self._told: float | None = None
+
+    def progress(self) -> list[Event]:
+        """Takes in the episode's fresh nodes. Returns a start, now and then an update, or none."""
+        for candidates, row in self._episode.fresh:
+            self._track.add((candidates.time, *self._fractions(candidates.boxes[row])))
+        if self._told is not None and self._episode.time - self._told < UPDATE_SECONDS:
+            return []
+        event = self._event("start" if self._told is None else "update", [])
+        self._told = self._episode.time
+        return [event]
+
+    def end(self) -> Event:
+        return self._event("end", self._track.rows())
+
+    def _event(self, kind: Literal["start", "update", "end"], track: list[TrackRow]) -> Event:
+        episode, action = self._episode, self._action
+        candidates, row = episode.fresh[-1]
+        matches = candidates.matches
+        half = float(matches.cell_size[row]) * PART_CELLS / 4
+        parts = {
+            name: self._fractions([x - half, y - half, x + half, y + half])
+            for name, (x, y) in zip(action.part_names, matches.points[row, 1:], strict=False)
+        }
+        return Event(
+            type=kind,
+            id=self.id,
+            source=self._source,
+            action=action.name,
+            score=round(
+                (1 + math.tanh((action.slope * episode.peak + action.intercept) / 2)) / 2, 3
+            ),
+            start=episode.start,
+            time=episode.time,
+            box=self._fractions(episode.box),
+            pose=int(candidates.pose[row]),
+            parts={name: box for name, box in parts.items() if box[0] < box[2] and box[1] < box[3]},
+            track=track,
+        )
+
+    def _fractions(self, box: Floats | list[float]) -> Box:
+        x0, y0, x1, y1 = (
+            round(min(max(float(edge) / side, 0.0), 1.0), 4)
+            for edge, side in zip(box, 2 * self._size, strict=True)
+        )
+        return x0, y0, x1, y1

@@ -1,0 +1,40 @@
+"""An action: its templates, how they follow one another, and when a path of them is an event."""
+
+from dataclasses import dataclass
+
+from posecue.arrays import Floats
+from posecue.model.templates import Templates
+
+
+@dataclass(frozen=True, eq=False)
+class Linking:
+    """The score of going from one snippet's template to the next's.
+
+    The points are the neck and then each part's centre. Lengths are in torsos.
+    """
+
+    transitions: Floats  # [from, to]
+    velocity: Floats  # a template's usual travel in a second
+    tracking: Floats  # the cost of each point's squared stray from that travel, in x and y
+    rescaling: float  # the cost of the squared change in the logarithm of size
+
+    @staticmethod
+    def layout(templates: int, parts: int) -> dict[str, tuple[int, ...]]:
+        return {
+            "transitions": (templates, templates),
+            "velocity": (templates, 2),
+            "tracking": (parts + 1, 2),
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    name: str
+    part_names: tuple[str, ...]
+    templates: Templates
+    linking: Linking
+    least_moving: float  # the share of a root's window that must move for it to be searched
+    least_person: float  # the score that the person template must reach there
+    threshold: float  # the path score that starts an event
+    slope: float  # an event's score is sigmoid(slope * path score + intercept)
+    intercept: float

@@ -1,0 +1,83 @@
+"""The container of a model: an .npz file of named arrays and one JSON header, with no pickle."""
+
+import io
+import math
+import secrets
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from os import fsync
+from pathlib import Path
+
+import numpy as np
+
+from posecue.arrays import Floats
+from posecue.errors import ModelError
+
+LARGEST_BYTES = 256 << 20
+LARGEST_VALUE = 60_000.0  # what half precision holds
+
+_HEADER = "header.json"
+
+
+class Archive:
+    def __init__(self, file: zipfile.ZipFile) -> None:
+        if sum(member.file_size for member in file.infolist()) > LARGEST_BYTES:
+            raise ModelError(f"it unpacks to more than {LARGEST_BYTES >> 20} MB")
+        self._file = file
+        self.header = file.read(_HEADER)
+
+    def arrays(self, prefix: str, layout: Mapping[str, tuple[int, ...]]) -> dict[str, Floats]:
+        return {name: self._array(f"{prefix}/{name}", axes) for name, axes in layout.items()}
+
+    def _array(self, name: str, axes: tuple[int, ...]) -> Floats:
+        # The array's own header is checked first, as NumPy would allocate whatever it claims.
+        stream = io.BytesIO(self._file.read(f"{name}.npy"))
+        np.lib.format.read_magic(stream)
+        shape, is_transposed, dtype = np.lib.format.read_array_header_1_0(stream)
+        if shape != axes or is_transposed or dtype.kind != "f":
+            raise ModelError(f"{name} has the wrong shape or type")
+        array = np.frombuffer(stream.read(), dtype, math.prod(axes)).reshape(axes)
+        if not (np.abs(array) <= LARGEST_VALUE).all():
+            raise ModelError(f"{name} holds a value out of range")
+        return array.astype(np.float32)
+
+
+@contextmanager
+def open_archive(path: Path) -> Iterator[Archive]:
+    """Turns whatever is wrong with the file, here or in the caller's block, into a ModelError."""
+    try:
+        with zipfile.ZipFile(path) as file:
+            yield Archive(file)
+    except ModelError as error:
+        raise ModelError(f"{path}: cannot use this model: {error}") from None
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        raise ModelError(f"{path}: cannot read the model: {error.strerror}") from None
+    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, KeyError, RuntimeError, ValueError):
+        raise ModelError(f"{path}: not a posecue model, or damaged") from None
+
+
+def write_archive(path: Path, header: bytes, arrays: Mapping[str, Floats]) -> None:
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    try:
+        with draft.open("xb") as stream:
+            with zipfile.ZipFile(stream, "w") as file:
+                members = {_HEADER: header}
+                members |= {f"{name}.npy": _npy(array) for name, array in arrays.items()}
+                for name, content in members.items():
+                    # A bare ZipInfo has a fixed date, so equal models are equal files.
+                    file.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+            stream.flush()
+            fsync(stream.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise ModelError(f"{path}: cannot write the model: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _npy(array: Floats) -> bytes:
+    stream = io.BytesIO()
+    np.save(stream, np.ascontiguousarray(array))
+    return stream.getvalue()

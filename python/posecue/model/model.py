@@ -1,0 +1,48 @@
+"""A whole model."""
+
+from dataclasses import dataclass
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from posecue.model.action import Action
+from posecue.model.background import Background
+from posecue.model.geometry import Geometry
+from posecue.model.templates import Templates
+
+BUNDLED_PATH = Path(__file__).with_name("bundled.npz")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """Actions, with what they share. It never changes, so detectors on any thread can share it."""
+
+    geometry: Geometry
+    actions: tuple[Action, ...]
+    person: Templates
+    background: Background
+
+    @property
+    def action_names(self) -> list[str]:
+        return [action.name for action in self.actions]
+
+    def __repr__(self) -> str:
+        return f"Model({self.action_names})"
+
+    @staticmethod
+    def load(path: str | PathLike[str]) -> "Model":
+        """Raises ModelError when the file is missing, damaged or of an unknown version."""
+        from posecue.model.storage import read_model
+
+        return read_model(Path(path))
+
+    @staticmethod
+    @cache
+    def bundled() -> "Model":
+        return Model.load(BUNDLED_PATH)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Replaces the file in one step, so a failure leaves the old one whole."""
+        from posecue.model.storage import write_model
+
+        write_model(self, Path(path))

@@ -1,0 +1,137 @@
+"""A model as a file. docs/models.md describes the format."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from posecue.arrays import Floats
+from posecue.errors import ModelError
+from posecue.model.action import Action, Linking
+from posecue.model.archive import LARGEST_VALUE, Archive, open_archive, write_archive
+from posecue.model.background import Background
+from posecue.model.geometry import Geometry
+from posecue.model.model import Model
+from posecue.model.templates import Templates
+
+FORMAT_VERSION = 1
+MOST_SHAPES = 1024
+
+# Filters end up as int8, so half precision loses nothing that matters.
+_HALF_PRECISION = {"root_shape", "root_motion", "part_shape", "part_motion", "covariance"}
+
+_Name = Annotated[str, Meta(min_length=1, max_length=200)]
+_Number = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
+_Positive = Annotated[float, Meta(gt=0, le=LARGEST_VALUE)]
+
+
+class _Version(msgspec.Struct):
+    kind: Literal["posecue detector"]
+    version: int
+
+
+class _Counts(msgspec.Struct):
+    shapes: Annotated[int, Meta(ge=1, le=MOST_SHAPES)]
+    motions: Annotated[int, Meta(ge=1, le=4)]
+    parts: Annotated[int, Meta(ge=0, le=12)]
+
+    @classmethod
+    def of(cls, templates: Templates) -> "_Counts":
+        return cls(templates.shapes, templates.motions, templates.parts)
+
+
+class _ActionHeader(msgspec.Struct):
+    name: _Name
+    part_names: tuple[_Name, ...]
+    counts: _Counts
+    rescaling: _Number
+    least_moving: Annotated[float, Meta(ge=0, le=1)]
+    least_person: _Number
+    threshold: _Positive
+    slope: _Positive
+    intercept: _Number
+
+
+class _Header(_Version):
+    geometry: Geometry
+    person: _Counts
+    actions: Annotated[list[_ActionHeader], Meta(min_length=1)]
+
+
+_SCALARS = ("name", "part_names", "least_moving", "least_person", "threshold", "slope", "intercept")
+
+
+def read_model(path: Path) -> Model:
+    with open_archive(path) as archive:
+        header = _read_header(archive.header)
+        geometry = header.geometry
+        return Model(
+            geometry,
+            tuple(
+                _read_action(archive, f"actions/{index}", geometry, action)
+                for index, action in enumerate(header.actions)
+            ),
+            _read_templates(archive, "person", geometry, header.person),
+            Background(**archive.arrays("background", Background.layout(geometry))),
+        )
+
+
+def _read_header(text: bytes) -> _Header:
+    try:
+        version = msgspec.json.decode(text, type=_Version).version
+        if version != FORMAT_VERSION:
+            raise ModelError(f"its format is version {version}, which needs a newer posecue")
+        header = msgspec.json.decode(text, type=_Header)
+    except msgspec.DecodeError as error:
+        raise ModelError(str(error)) from None
+    if header.geometry.neck_row >= header.geometry.root_height:
+        raise ModelError("the neck lies outside the root")
+    if sum(action.counts.shapes for action in header.actions) > MOST_SHAPES:
+        raise ModelError(f"it has more than {MOST_SHAPES} shapes")
+    if any(len(action.part_names) != action.counts.parts for action in header.actions):
+        raise ModelError("an action's parts and their names differ in number")
+    return header
+
+
+def _read_templates(archive: Archive, prefix: str, geometry: Geometry, n: _Counts) -> Templates:
+    layout = Templates.layout(geometry, n.shapes, n.motions, n.parts)
+    return Templates(**archive.arrays(prefix, layout))
+
+
+def _read_action(archive: Archive, prefix: str, geometry: Geometry, row: _ActionHeader) -> Action:
+    templates = _read_templates(archive, prefix, geometry, row.counts)
+    arrays = archive.arrays(prefix, Linking.layout(templates.count, templates.parts))
+    return Action(
+        templates=templates,
+        linking=Linking(**arrays, rescaling=row.rescaling),
+        **{name: getattr(row, name) for name in _SCALARS},
+    )
+
+
+def write_model(model: Model, path: Path) -> None:
+    rows = [
+        _ActionHeader(
+            counts=_Counts.of(action.templates),
+            rescaling=action.linking.rescaling,
+            **{name: getattr(action, name) for name in _SCALARS},
+        )
+        for action in model.actions
+    ]
+    header = _Header(
+        "posecue detector", FORMAT_VERSION, model.geometry, _Counts.of(model.person), rows
+    )
+    arrays = _arrays("person", model.person) | _arrays("background", model.background)
+    for index, action in enumerate(model.actions):
+        for holder in (action.templates, action.linking):
+            arrays |= _arrays(f"actions/{index}", holder)
+    write_archive(path, msgspec.json.encode(header), arrays)
+
+
+def _arrays(prefix: str, holder: object) -> dict[str, Floats]:
+    return {
+        f"{prefix}/{name}": value.astype(np.float16 if name in _HALF_PRECISION else np.float32)
+        for name, value in vars(holder).items()
+        if isinstance(value, np.ndarray)
+    }
