@@ -5,7 +5,7 @@ import re
 # A mistyped address cannot be parsed, so the rest of the text goes from the first of these.
 _SECRET_START = re.compile(
     r"://"  # any URL
-    r"|:(?=\S.*@)"  # user:password@host
+    r"|:(?=.*@)"  # user:password@host
     r"|\?(?=[\w.-]+=)"  # a query
     r"|password=",
     re.DOTALL | re.IGNORECASE,

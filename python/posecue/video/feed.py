@@ -47,6 +47,9 @@ class Feed:
         self._closed = threading.Event()
         # A daemon, because a call into FFmpeg cannot be interrupted before its timeout.
         self._reader = threading.Thread(target=self._run, name=f"read {source.name}", daemon=True)
+
+    def start(self) -> None:
+        """Begins to read."""
         self._reader.start()
 
     def take(self, timeout: float) -> FeedItem | None:

@@ -34,7 +34,8 @@ class VideoFile:
                 raise VideoError("the file is empty")
             self._container = av.open(ffmpeg_path(path), metadata_errors="replace")
             self._decoder = Decoder(self._container)
-        self.comment = self._container.metadata.get("comment", "")
+        tags = {key.lower(): value for key, value in self._container.metadata.items()}
+        self.comment = tags.get("comment", "")
         self.seconds = self._declared_seconds()
         self._seconds_read = 0.0
         self._last_packet_is_partial = False

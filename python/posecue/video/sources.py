@@ -16,6 +16,7 @@ from posecue.video.paths import path_exists, printable_path
 from posecue.video.stream import read_stream
 
 _NAMED = re.compile(r"(?P<name>[^=:?]+)=(?P<target>.*)", re.DOTALL)
+_SCHEMELESS_LOGIN = re.compile(r"[^=]*/[^=]*(?:user|password)=", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,11 @@ def webcam_source(index: int) -> Source:
     return Source(f"webcam{index}", partial(read_webcam, index), live=True)
 
 
-def _name_and_target(text: str) -> tuple[str | None, str]:
+def _name_and_target(text: str) -> tuple[str, str]:
     named = _NAMED.fullmatch(text)
-    if named is None or path_exists(text):
-        return None, text
-    if "/" in named["name"] and not path_exists(named["target"]) and "://" not in named["target"]:
-        return None, text  # More likely a mistyped path or URL than a name.
+    # In a URL that lacks its scheme, a password can follow the first "=".
+    if named is None or path_exists(text) or _SCHEMELESS_LOGIN.match(text):
+        return "", text
     return printable_path(named["name"]), named["target"]
 
 

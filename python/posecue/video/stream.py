@@ -1,5 +1,6 @@
 """Reads RTSP and HTTP streams."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -26,8 +27,6 @@ _REASONS = {
     av.error.HTTPForbiddenError: "access is forbidden",
     av.error.HTTPNotFoundError: "no stream at this path",
     av.error.ConnectionRefusedError: "connection refused",
-    av.error.ExitError: "no answer",
-    av.error.TimeoutError: "no answer",
     av.error.InvalidDataError: "the answer is not a video stream",
 }
 
@@ -35,6 +34,7 @@ _REASONS = {
 def read_stream(address: StreamAddress, clock: UnixClock) -> Iterator[Frame]:
     """The frames of one connection, on Unix time. Always ends with a VideoError that says why."""
     reason = "the stream ended"
+    last_heard = time.monotonic()
     try:
         with av.open(
             address.secret_url,
@@ -42,9 +42,14 @@ def read_stream(address: StreamAddress, clock: UnixClock) -> Iterator[Frame]:
             timeout=_TIMEOUT_SECONDS,
             metadata_errors="replace",
         ) as container:
-            yield from _timed_frames(container, clock)
+            for frame in _timed_frames(container, clock):
+                yield frame
+                last_heard = time.monotonic()
     except av.FFmpegError as error:
         reason = _REASONS.get(type(error), error.strerror or type(error).__name__)
+    # FFmpeg reports a timeout as bad data, as an interruption or as a normal end.
+    if time.monotonic() - last_heard >= _TIMEOUT_SECONDS:
+        reason = "no answer"
     # Raised out here so that it has no link to PyAV's exception, which holds the whole URL.
     raise VideoError(reason)
 

@@ -1,0 +1,66 @@
+import os
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from support.network import free_port
+from support.processes import Process, posecue_command
+from support.rtsp import RtspServer
+from support.videos import write_scene
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session")
+def shared_data() -> Path:
+    """The folder of real clips, which is not part of the project."""
+    beside_checkout = Path(__file__).resolve().parents[2] / "shared" / "data"
+    folder = Path(os.environ.get("POSECUE_DATA", beside_checkout))
+    if not folder.is_dir():
+        pytest.skip(f"no real clips in {folder}; set POSECUE_DATA to their folder")
+    return folder
+
+
+def _require(program: str) -> None:
+    if shutil.which(program) is None:
+        pytest.skip(f"{program} is not on PATH")
+
+
+@pytest.fixture(scope="session")
+def needs_ffmpeg() -> None:
+    _require("ffmpeg")
+
+
+@pytest.fixture
+def rtsp_server(needs_ffmpeg, tmp_path):
+    _require("mediamtx")
+    with RtspServer(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture
+def endpoint() -> str:
+    return f"tcp://127.0.0.1:{free_port()}"
+
+
+@pytest.fixture
+def start_posecue():
+    """Starts the command line in the background, and kills it after the test if need be."""
+    with ExitStack() as stack:
+        yield lambda *arguments: stack.enter_context(Process(posecue_command(*arguments)))
+
+
+@pytest.fixture(scope="session")
+def waving_scene():
+    from posecue.synthetic import scripted_scene
+
+    return scripted_scene(["wave_both"], seconds=5.0)
+
+
+@pytest.fixture(scope="session")
+def waving_video(waving_scene, tmp_path_factory) -> Path:
+    return write_scene(waving_scene, tmp_path_factory.mktemp("scene") / "waving.mp4")

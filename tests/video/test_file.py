@@ -1,0 +1,126 @@
+import shutil
+
+import av
+import numpy as np
+import pytest
+
+from posecue.errors import VideoError
+from posecue.video import read_file
+from support.videos import cut_short, ffmpeg, write_pattern
+
+pytestmark = pytest.mark.usefixtures("needs_ffmpeg")
+
+
+@pytest.fixture(scope="module")
+def pattern(tmp_path_factory):
+    return write_pattern(tmp_path_factory.mktemp("pattern") / "pattern.mp4")
+
+
+def assert_is_pattern(path):
+    frames = list(read_file(path))
+    assert [frame.time for frame in frames] == pytest.approx(np.arange(50) / 25, abs=1e-3)
+    for image in (frames[0].luma(), frames[0].bgr()[..., 1]):
+        assert (image.shape, image.dtype) == ((64, 96), np.uint8)
+        assert image[:20, :28].min() > 200
+        assert image[28:].max() < 120 and image[:, 36:].max() < 120
+
+
+def test_usual_video_is_not_converted_or_copied(pattern):
+    frame = next(read_file(pattern))
+    assert np.shares_memory(frame.luma(), frame.luma())
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("ten-bit.mkv", "-pix_fmt yuv420p10le -c:v ffv1"),
+        ("rgb.mov", "-pix_fmt rgb24 -c:v png"),
+        ("palette.mov", "-pix_fmt pal8 -c:v png"),
+        ("packed.avi", "-pix_fmt yuyv422 -c:v rawvideo"),
+        ("grey.mkv", "-pix_fmt gray16le -c:v ffv1"),
+        ("jpeg.avi", "-c:v mjpeg"),
+        ("narrow-pixels.mp4", "-vf scale=192:64,setsar=1/2"),
+        ("wide-pixels.mkv", "-vf scale=48:64,setsar=1 -aspect 3:2"),
+        ("late-start.ts", "-c copy -output_ts_offset 9800"),
+        ("late-start.mkv", "-c copy -output_ts_offset 100"),
+        ("no-timestamps.h264", "-c copy"),
+        ("longer-sound.mkv", "-f lavfi -i sine=d=5 -c:v copy -c:a pcm_s16le"),
+    ],
+)
+def test_every_form_gives_the_same_frames(pattern, tmp_path, name, options):
+    ffmpeg("-i", pattern, *options.split(), tmp_path / name)
+    assert_is_pattern(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("degrees", "turn"), [(90, "transpose=clock"), (180, "hflip,vflip"), (-90, "transpose=cclock")]
+)
+def test_rotated_video_comes_out_upright(pattern, tmp_path, degrees, turn):
+    turned, tagged = tmp_path / "turned.mp4", tmp_path / "tagged.mp4"
+    ffmpeg("-i", pattern, "-vf", turn, turned)
+    # The ffmpeg options that write this tag differ from version to version.
+    with av.open(turned) as source, av.open(tagged, "w") as target:
+        stream = target.add_stream_from_template(source.streams.video[0])
+        stream.set_display_rotation(degrees)
+        for packet in source.demux():
+            if packet.size:
+                packet.stream = stream
+                target.mux(packet)
+    assert_is_pattern(tagged)
+
+
+@pytest.mark.parametrize("name", ["12:30.mp4", "é 動画 [red]%d.MP4"])
+def test_a_name_is_only_a_name(pattern, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(pattern, name)
+    assert_is_pattern(name)
+
+
+def test_joined_recordings_carry_on_in_a_new_segment(pattern, tmp_path):
+    late, large, joined = (tmp_path / f"{name}.ts" for name in ("late", "large", "joined"))
+    ffmpeg("-i", pattern, "-bf", 0, "-output_ts_offset", 9800, late)
+    ffmpeg("-i", pattern, "-bf", 0, "-vf", "scale=194:130,setsar=1", large)
+    joined.write_bytes(late.read_bytes() + large.read_bytes())
+    frames = list(read_file(joined))
+    assert np.diff([frame.time for frame in frames]) == pytest.approx(1 / 25)
+    assert frames[0].segment != frames[-1].segment
+    assert frames[-1].luma().shape == (130, 194)
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".avi", ".flv"])
+def test_a_cut_file_gives_its_frames_and_then_an_error(pattern, tmp_path, suffix):
+    frames = []
+    with pytest.raises(VideoError, match=f"half{suffix}: the file is cut short"):
+        for frame in read_file(cut_short(pattern, tmp_path / f"half{suffix}")):
+            frames.append(frame)
+    assert 10 < len(frames) < 40
+
+
+def test_damage_in_the_middle_is_stepped_over_and_reported(pattern, tmp_path):
+    with av.open(pattern) as container:
+        place = list(container.demux())[20].pos
+    data = bytearray(pattern.read_bytes())
+    data[place : place + 8] = b"\xff" * 8
+    (tmp_path / "damaged.mp4").write_bytes(data)
+    frames = []
+    with pytest.raises(VideoError, match="damaged frames"):
+        for frame in read_file(tmp_path / "damaged.mp4"):
+            frames.append(frame)
+    assert frames[-1].time > 1.8
+    assert frames[0].segment != frames[-1].segment
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "cause"),
+    [
+        ("missing.mp4", lambda path: None, "no such file"),
+        ("empty.mp4", lambda path: path.touch(), "the file is empty"),
+        ("junk.mp4", lambda path: path.write_bytes(b"junk" * 99), "not a video"),
+        ("notes.txt", lambda path: path.write_text("words\n" * 999), "it holds no video"),
+        ("sound.mp4", lambda path: ffmpeg("-f", "lavfi", "-i", "sine=d=1", path), "it holds no"),
+    ],
+)
+def test_an_unreadable_file_is_named_with_the_cause(tmp_path, name, make, cause):
+    make(tmp_path / name)
+    with pytest.raises(VideoError, match=f"{name}: {cause}"):
+        list(read_file(tmp_path / name))
