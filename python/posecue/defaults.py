@@ -1,0 +1,3 @@
+"""Defaults that `--help` shows, kept apart from the libraries that are slow to import."""
+
+DEFAULT_ENDPOINT = "tcp://127.0.0.1:5577"
