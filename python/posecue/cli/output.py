@@ -1,0 +1,80 @@
+"""What the commands print: messages on standard output, all else on standard error."""
+
+import io
+import logging
+import sys
+import time
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from posecue.events import Event, Status
+
+_log = logging.getLogger("posecue")
+
+
+class _StderrHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time, because a progress bar replaces sys.stderr while it shows.
+        sys.stderr.write(f"posecue: {one_line(record.getMessage())}\n")
+
+
+def log_to_stderr() -> None:
+    """Sets up both standard streams for a command."""
+    _log.addHandler(_StderrHandler())
+    _log.setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def report(text: str) -> None:
+    """Tells the user something, in one line on standard error."""
+    _log.info("%s", text)
+
+
+def print_live(message: "Event | Status", as_json: bool) -> None:
+    """Prints a live message. People are spared the updates."""
+    if as_json:
+        _print_json(message)
+    elif message.type != "update":
+        clock = time.strftime("%H:%M:%S", time.localtime(message.time))
+        _print_line(f"{clock}  {message.source}  {_describe(message)}")
+
+
+def print_scanned(event: "Event", as_json: bool) -> None:
+    """Prints an action found in a file."""
+    if as_json:
+        _print_json(event)
+    else:
+        span = f"{_minutes(event.start)} - {_minutes(event.time)}"
+        _print_line(f"{event.source}  {span}  {event.action}  score {event.score:.2f}")
+
+
+def _describe(message: "Event | Status") -> str:
+    if message.type == "status":
+        rates = f"{message.input_fps:.0f} fps, {message.dropped} dropped"
+        return f"{message.state} ({message.reason or rates})"
+    change = "started" if message.type == "start" else "ended"
+    length = f" after {message.time - message.start:.1f} s" if message.type == "end" else ""
+    return f"{message.action} {change}{length}  score {message.score:.2f}"
+
+
+def _minutes(seconds: float) -> str:
+    minutes, tenths = divmod(round(10 * seconds), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
+def _print_json(message: "Event | Status") -> None:
+    from posecue.events import to_json
+
+    # As bytes, because JSON is UTF-8 whatever the terminal's encoding.
+    sys.stdout.buffer.write(to_json(message) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def _print_line(text: str) -> None:
+    print(one_line(text), flush=True)
+
+
+def one_line(text: str) -> str:
+    """Spells out the line breaks and terminal codes that a name may hold."""
+    return "".join(repr(c)[1:-1] if c < " " or "\x7f" <= c <= "\x9f" else c for c in text)
