@@ -63,8 +63,11 @@ class Process:
 
     def stop(self, number: int = signal.SIGTERM) -> int:
         """Signals the program, which must then exit promptly."""
-        self._process.send_signal(number)
+        self.signal(number)
         return self.wait(EXIT_SECONDS)
+
+    def signal(self, number: int) -> None:
+        self._process.send_signal(number)
 
     def wait_for_log(self, text: str) -> None:
         wait_until(lambda: text in self.stderr, repr(text))

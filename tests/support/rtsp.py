@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import signal
 from pathlib import Path
 from urllib.parse import quote
 
@@ -43,6 +44,9 @@ class RtspServer:
 
     def __exit__(self, *exception):
         self._server.__exit__()
+
+    def freeze(self) -> None:
+        self._server.signal(signal.SIGSTOP)
 
     def url(self, path: str = "cam", password: str = PASSWORD) -> str:
         return f"rtsp://camera:{password}@127.0.0.1:{self._port}/{path}"

@@ -37,6 +37,16 @@ def test_rtsp_gives_frames_on_unix_time(rtsp_server, tmp_path):
         assert frames[-1].luma().shape == (64, 96)
 
 
+def test_a_frozen_server_is_given_up(rtsp_server, tmp_path, monkeypatch):
+    monkeypatch.setattr(stream, "_TIMEOUT_SECONDS", 2.0)
+    with rtsp_server.camera(write_pattern(tmp_path / "pattern.mp4")):
+        frames = read(rtsp_server.url())
+        next(frames)
+        rtsp_server.freeze()
+        with pytest.raises(VideoError, match="no answer"):
+            list(frames)
+
+
 def test_rtsp_failures_are_told_apart(rtsp_server, capfd):
     assert_fails(rtsp_server.url(path="other"), "no stream at this path")
     assert_fails(rtsp_server.url(password=f"{PASSWORD}2"), "wrong user name or password")

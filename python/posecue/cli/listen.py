@@ -14,7 +14,7 @@ _POLL_SECONDS = 0.1
 
 def listen(
     endpoint: Annotated[
-        str, typer.Argument(metavar="[ENDPOINT]", help="Where `posecue watch` publishes.")
+        str, typer.Argument(metavar="ENDPOINT", help="Where `posecue watch` publishes.")
     ] = DEFAULT_ENDPOINT,
     sources: Annotated[
         list[str] | None,

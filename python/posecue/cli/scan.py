@@ -10,7 +10,7 @@ from posecue.cli.stopping import StopRequest
 
 
 def scan(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Video files or folders.")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Video files or folders.")],
     render: Annotated[
         Path | None,
         typer.Option(metavar="OUT.mp4", help="Write the one video with its actions drawn in."),

@@ -14,7 +14,7 @@ def watch(
     sources: Annotated[
         list[str],
         typer.Argument(
-            metavar="SOURCE...",
+            metavar="SOURCE",
             help="A webcam's index, an rtsp:// or http:// URL, or a file. NAME=SOURCE names it.",
         ),
     ],

@@ -42,7 +42,10 @@ def read_stream(address: StreamAddress, clock: UnixClock) -> Iterator[Frame]:
             timeout=_TIMEOUT_SECONDS,
             metadata_errors="replace",
         ) as container:
-            for frame in _timed_frames(container, clock):
+            for number, frame in enumerate(_timed_frames(container, clock)):
+                # After a timeout FFmpeg hands over the frame it was holding, then waits again.
+                if number and time.monotonic() - last_heard >= _TIMEOUT_SECONDS:
+                    break
                 yield frame
                 last_heard = time.monotonic()
     except av.FFmpegError as error:
