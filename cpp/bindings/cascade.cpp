@@ -61,9 +61,9 @@ Integers table(const std::vector<Candidate>& candidates, int parts) {
   return rows;
 }
 
-Integers search(const Cascade& self, SharedSnippet& shared, bool exhaustive, int per_place,
-                int most) {
-  const SearchOptions options{exhaustive, {.per_place = per_place, .most = most}};
+Integers search(const Cascade& self, SharedSnippet& shared, bool exhaustive, int most_roots,
+                int per_place, int most) {
+  const SearchOptions options{exhaustive, most_roots, {.per_place = per_place, .most = most}};
   return table(shared.use([&] {
     self.search(shared.snippet, options, shared.space);
     return shared.space.candidates;
@@ -72,13 +72,13 @@ Integers search(const Cascade& self, SharedSnippet& shared, bool exhaustive, int
 }
 
 Integers match(const Cascade& self, SharedSnippet& shared, const Integers& rows,
-               const Array<bool>& wanted, const std::optional<Array<float>>& part_corners,
+               const Array<bool>& wanted, const std::optional<Array<float>>& part_centres,
                int slack) {
   const auto places = shared.places(rows, shared.snippet.levels_per_octave());
-  const auto corners = part_corners ? span_of(*part_corners) : std::span<const float>();
+  const auto centres = part_centres ? span_of(*part_centres) : std::span<const float>();
   const auto flags = span_of(wanted);
   return table(
-      shared.use([&] { return self.match(shared.snippet, places, flags, corners, slack); }),
+      shared.use([&] { return self.match(shared.snippet, places, flags, centres, slack); }),
       self.templates().parts);
 }
 
@@ -94,15 +94,16 @@ std::vector<float> moving_shares(const Cascade& self, SharedSnippet& shared, con
 }  // namespace
 
 void bind_cascade(py::module_& module) {
-  const SuppressOptions defaults;
+  const SearchOptions defaults;
   py::class_<Cascade, std::shared_ptr<Cascade>>(module, "Cascade")
       .def(py::init(&create), py::kw_only(), "root_shape"_a, "root_motion"_a, "part_shape"_a,
            "part_motion"_a, "anchors"_a, "deformation"_a, "bias"_a, "action"_a, "score_floors"_a,
            "deformation_floors"_a, "least_moving"_a, "origin"_a, "reach"_a, "gate"_a = nullptr,
            "target"_a = "")
       .def("search", search, "snippet"_a, py::kw_only(), "exhaustive"_a = false,
-           "per_place"_a = defaults.per_place, "most"_a = defaults.most)
-      .def("match", match, "snippet"_a, "places"_a, "wanted"_a, "part_corners"_a = py::none(),
+           "most_roots"_a = defaults.most_roots, "per_place"_a = defaults.suppress.per_place,
+           "most"_a = defaults.suppress.most)
+      .def("match", match, "snippet"_a, "places"_a, "wanted"_a, "part_centres"_a = py::none(),
            "slack"_a = 0)
       .def("moving_shares", moving_shares, "snippet"_a, "places"_a);
 }

@@ -6,8 +6,11 @@
 namespace posecue {
 namespace {
 
-// Thinning out early bounds memory, whatever the floors let through.
-constexpr std::size_t kMostPending = 1 << 15;
+void keep_most_promising(std::vector<RootHit>& hits, std::size_t most) {
+  if (hits.size() <= most) return;
+  std::ranges::nth_element(hits, hits.begin() + most, std::greater{}, &RootHit::promise);
+  hits.resize(most);
+}
 
 Templates validated(Templates templates) {
   templates.validate();
@@ -45,41 +48,38 @@ void Cascade::list_places(const Snippet& snippet, int level, float least_moving,
 
 template <class Accept>
 std::span<Candidate> Cascade::begin_matches(int shape, const Place& place,
-                                            std::span<const std::int32_t> scores, Accept accept,
+                                            const std::int32_t* scores, Accept accept,
                                             Candidate (&matches)[kMaxMotions]) const {
   std::size_t count = 0;
-  for (int index = shape * templates_.motions; index < (shape + 1) * templates_.motions; ++index) {
-    if (accept(index)) matches[count++] = {index, place, scores[index], {}};
+  for (int m = 0; m < templates_.motions; ++m) {
+    const int index = shape * templates_.motions + m;
+    if (accept(index, scores[m])) matches[count++] = {index, place, scores[m], {}};
   }
   return {matches, count};
 }
 
-void Cascade::search(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const {
+void Cascade::find_roots(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const {
   const Templates& t = templates_;
   const bool prune = !options.exhaustive;
+  const std::size_t most = prune ? std::max(options.most_roots, 0) : SIZE_MAX / 4;
   const auto admit = [&](const Place& place, std::span<const std::int32_t> scores) {
     for (int index = 0; index < int(scores.size()); ++index) {
-      if (gate_->passes_root(index, scores[index])) return space.admitted.push_back(place);
+      if (scores[index] >= gate_->floor(index, 0)) return space.admitted.push_back(place);
     }
   };
-  const auto finish = [&](const Place& place, std::span<const std::int32_t> scores) {
-    const auto accept = [&](int index) { return !prune || passes_root(index, scores[index]); };
-    for (int shape = 0; shape < t.shapes; ++shape) {
-      Candidate buffer[kMaxMotions];
-      const std::span<Candidate> begun = begin_matches(shape, place, scores, accept, buffer);
-      if (begun.empty()) continue;
-      for (const Candidate& match : parts_.place(snippet, begun, prune)) {
-        if (match.score >= t.score_floors[match.index * (t.parts + 1) + t.parts]) {
-          space.candidates.push_back(match);
-        }
+  const auto collect = [&](const Place& place, std::span<const std::int32_t> scores) {
+    for (int shape = 0, index = 0; shape < t.shapes; ++shape) {
+      RootHit hit{INT32_MIN, shape, place, {}};
+      for (int m = 0; m < t.motions; ++m, ++index) {
+        hit.scores[m] = scores[index];
+        hit.promise = std::max(hit.promise, scores[index] - floor(index, 0));
       }
+      if (!prune || hit.promise >= 0) space.hits.push_back(hit);
     }
-    if (space.candidates.size() > kMostPending) {
-      suppress(space.candidates, t, snippet.levels(), options.suppress);
-    }
+    if (space.hits.size() > 4 * most) keep_most_promising(space.hits, most);
   };
 
-  space.candidates.clear();
+  space.hits.clear();
   for (int level = snippet.levels_per_octave(); level < int(snippet.levels().size()); ++level) {
     list_places(snippet, level, prune ? t.least_moving : 0, space.places);
     if (gate_ && prune) {
@@ -87,35 +87,53 @@ void Cascade::search(Snippet& snippet, const SearchOptions& options, SearchSpace
       gate_->roots_.score(snippet, space.places, space.scores, admit);
       std::swap(space.places, space.admitted);
     }
-    roots_.score(snippet, space.places, space.scores, finish);
+    roots_.score(snippet, space.places, space.scores, collect);
   }
-  suppress(space.candidates, t, snippet.levels(), options.suppress);
+  keep_most_promising(space.hits, most);
+}
+
+void Cascade::search(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const {
+  const bool prune = !options.exhaustive;
+  const auto accept = [&](int index, std::int32_t score) {
+    return !prune || score >= floor(index, 0);
+  };
+  find_roots(snippet, options, space);
+  space.candidates.clear();
+  for (const RootHit& hit : space.hits) {
+    Candidate buffer[kMaxMotions];
+    const auto begun = begin_matches(hit.shape, hit.place, hit.scores.data(), accept, buffer);
+    for (const Candidate& match : parts_.place(snippet, begun, prune)) {
+      if (match.score >= floor(match.index, templates_.parts)) space.candidates.push_back(match);
+    }
+  }
+  suppress(space.candidates, templates_, snippet.levels(), options.suppress);
 }
 
 std::vector<Candidate> Cascade::match(Snippet& snippet, std::span<const Place> places,
                                       std::span<const bool> wanted,
-                                      std::span<const float> part_corners, int slack) const {
+                                      std::span<const float> part_centres, int slack) const {
   const Templates& t = templates_;
   if (int(wanted.size()) != t.count() ||
-      (!part_corners.empty() && int(part_corners.size()) != 2 * t.parts)) {
-    throw std::invalid_argument("need a flag for each template and a corner for each part");
+      (!part_centres.empty() && int(part_centres.size()) != 2 * t.parts)) {
+    throw std::invalid_argument("need a flag for each template and a centre for each part");
   }
   std::vector<Candidate> found;
+  const auto accept = [&](int index, std::int32_t) { return wanted[index]; };
   const auto finish = [&](const Place& place, std::span<const std::int32_t> scores) {
     const float cell_size = snippet.levels()[place.level].cell_size / 2;
     for (int shape = 0; shape < t.shapes; ++shape) {
       Candidate buffer[kMaxMotions];
       const std::span<Candidate> begun =
-          begin_matches(shape, place, scores, [&](int index) { return wanted[index]; }, buffer);
+          begin_matches(shape, place, &scores[shape * t.motions], accept, buffer);
       if (begun.empty()) continue;
       std::int32_t displacements[2 * kMaxParts];
-      for (std::size_t i = 0; i < part_corners.size(); ++i) {
+      for (std::size_t i = 0; i < part_centres.size(); ++i) {
         const int anchor = 2 * (i % 2 ? place.y : place.x) + t.anchors[2 * shape * t.parts + i];
-        const float shift = std::round(part_corners[i] / cell_size) - anchor;
-        // A corner that is not a number (unknown) keeps the part near its anchor.
+        const float shift = std::round(part_centres[i] / cell_size - kPartCells / 2) - anchor;
+        // A centre that is not a number (unknown) keeps the part near its anchor.
         displacements[i] = std::isnan(shift) ? 0 : int(std::clamp<float>(shift, -t.reach, t.reach));
       }
-      const PartLimits limits{part_corners.empty() ? nullptr : displacements, slack};
+      const PartLimits limits{part_centres.empty() ? nullptr : displacements, slack};
       std::ranges::copy(parts_.place(snippet, begun, false, limits), std::back_inserter(found));
     }
   };

@@ -2,6 +2,7 @@
 // a gate, a few templates (of people) shared by all actions; a template's own root; each part.
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "cascade/parts.hpp"
@@ -12,13 +13,24 @@ namespace posecue {
 
 struct SearchOptions {
   bool exhaustive = false;  // skips every test but the last
+  // Parts are placed for this many roots at most, the most promising, so no frame takes long.
+  int most_roots = 2048;
   SuppressOptions suppress;
+};
+
+// A shape whose root passed at a place.
+struct RootHit {
+  std::int32_t promise;  // how far its best template is above its floor
+  int shape;
+  Place place;
+  std::array<std::int32_t, kMaxMotions> scores;
 };
 
 // A search's buffers, kept from frame to frame.
 struct SearchSpace {
   std::vector<Place> places, admitted;
   std::vector<std::int32_t> scores;
+  std::vector<RootHit> hits;
   std::vector<Candidate> candidates;
 };
 
@@ -35,9 +47,9 @@ class Cascade {
   void search(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const;
 
   // Every template that is `wanted` at each of the places, with no pruning.
-  // `part_corners` ([part][x, y] in working pixels, or empty) holds parts within `slack` cells.
+  // `part_centres` ([part][x, y] in working pixels, or empty) holds parts within `slack` cells.
   std::vector<Candidate> match(Snippet& snippet, std::span<const Place> places,
-                               std::span<const bool> wanted, std::span<const float> part_corners,
+                               std::span<const bool> wanted, std::span<const float> part_centres,
                                int slack) const;
 
   float moving_share(const Snippet& snippet, const Place& place) const;
@@ -45,14 +57,14 @@ class Cascade {
  private:
   void list_places(const Snippet& snippet, int level, float least_moving,
                    std::vector<Place>& places) const;
-  bool passes_root(int index, std::int32_t score) const {
-    return score >= templates_.score_floors[index * (templates_.parts + 1)];
+  void find_roots(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const;
+  std::int32_t floor(int index, int stage) const {
+    return templates_.score_floors[index * (templates_.parts + 1) + stage];
   }
-  // Gathers one shape's templates that `accept` lets through.
+  // Gathers those of a shape's templates that `accept` lets through, given the shape's scores.
   template <class Accept>
-  std::span<Candidate> begin_matches(int shape, const Place& place,
-                                     std::span<const std::int32_t> scores, Accept accept,
-                                     Candidate (&matches)[kMaxMotions]) const;
+  std::span<Candidate> begin_matches(int shape, const Place& place, const std::int32_t* scores,
+                                     Accept accept, Candidate (&matches)[kMaxMotions]) const;
 
   Templates templates_;
   Roots roots_;

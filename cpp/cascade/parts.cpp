@@ -79,12 +79,15 @@ void Parts::place_one(Snippet& snippet, std::span<Candidate> matches, int part, 
     }
     kernels_.part_scores(filters, level.maps(), cells, tried_count, scores);
     for (int m = 0; m < count; ++m) {
+      // A gain and its index in one number: a maximum has no branch to mispredict.
+      std::int64_t top = std::int64_t(kUnplaced) << 8;
       for (int i = 0; i < tried_count; ++i) {
-        const std::int32_t gain = scores[i * count + m] - tried[i]->cost;
-        if (gain <= best[m]) continue;
-        best[m] = gain;
-        matches[m].parts[part] = {tried[i]->dx, tried[i]->dy, rotation};
+        top = std::max(top, (std::int64_t(scores[i * count + m] - tried[i]->cost) << 8) + 255 - i);
       }
+      if (top >> 8 <= best[m]) continue;
+      best[m] = std::int32_t(top >> 8);
+      const Displacement* chosen = tried[255 - (top & 255)];
+      matches[m].parts[part] = {chosen->dx, chosen->dy, rotation};
     }
   }
   for (int m = 0; m < count; ++m) {

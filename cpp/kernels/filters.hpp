@@ -48,27 +48,49 @@ void bank_scores(const BankView& bank, const std::uint8_t* const* windows, std::
   }
 }
 
+// A part's cells, or its filter, as whole vectors.
 template <int kChannels>
-inline Ints part_dot(Ints sums, const std::uint8_t* map, std::ptrdiff_t row_cells, int cell,
-                     const std::int8_t* filter) {
-  constexpr int kRowBytes = kPartCells * kChannels;
-  for (int row = 0; row < kPartCells; ++row) {
-    const std::uint8_t* features = map + (cell + row * row_cells) * kChannels;
-    for (int i = 0; i < kRowBytes; i += 4 * kLanes) {
-      sums = dot_add(sums, load_bytes(features + i), load_bytes(filter + row * kRowBytes + i));
+struct PartVectors {
+  static constexpr int kRowBytes = kPartCells * kChannels, kPerRow = kRowBytes / (4 * kLanes);
+
+  void load(const void* corner, std::ptrdiff_t row_bytes) {
+    for (int row = 0; row < kPartCells; ++row) {
+      const char* bytes = static_cast<const char*>(corner) + row * row_bytes;
+      for (int i = 0; i < kPerRow; ++i) rows[row][i] = load_bytes(bytes + 4 * kLanes * i);
     }
   }
-  return sums;
-}
 
-void part_scores(const PartFilters& filters, const CellMaps& maps, const int* cells, int count,
-                 std::int32_t* scores) {
+  Ints score(const PartVectors& filter, Ints sums) const {
+    for (int row = 0; row < kPartCells; ++row) {
+      for (int i = 0; i < kPerRow; ++i) sums = dot_add(sums, rows[row][i], filter.rows[row][i]);
+    }
+    return sums;
+  }
+
+  Ints rows[kPartCells][kPerRow];
+};
+
+// With the number of motions known, the widest target holds all the filters in registers.
+template <int kMotions>
+void part_scores_of(const PartFilters& filters, const CellMaps& maps, const int* cells, int count,
+                    std::int32_t* scores) {
+  if constexpr (kMotions < kMaxMotions) {
+    if (filters.motion_count > kMotions) {
+      return part_scores_of<kMotions + 1>(filters, maps, cells, count, scores);
+    }
+  }
+  PartVectors<kShapeChannels> shape_filter, shape;
+  PartVectors<kMotionChannels> motion_filters[kMotions], motion;
+  shape_filter.load(filters.shape, shape.kRowBytes);
+  for (int m = 0; m < kMotions; ++m) motion_filters[m].load(filters.motions[m], motion.kRowBytes);
+  const CellMaps from = maps;
   for (int i = 0; i < count; ++i) {
-    const Ints shape =
-        part_dot<kShapeChannels>(Ints(0), maps.shape, maps.row_cells, cells[i], filters.shape);
-    for (int m = 0; m < filters.motion_count; ++m) {
-      *scores++ = xsimd::reduce_add(part_dot<kMotionChannels>(shape, maps.motion, maps.row_cells,
-                                                              cells[i], filters.motions[m]));
+    const std::ptrdiff_t cell = cells[i];
+    shape.load(from.shape + cell * kShapeChannels, from.row_cells * kShapeChannels);
+    motion.load(from.motion + cell * kMotionChannels, from.row_cells * kMotionChannels);
+    const Ints shared = shape.score(shape_filter, Ints(0));
+    for (int m = 0; m < kMotions; ++m) {
+      *scores++ = xsimd::reduce_add(motion.score(motion_filters[m], Ints(0)) + shared);
     }
   }
 }

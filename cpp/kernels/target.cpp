@@ -23,7 +23,7 @@ const Kernels POSECUE_TARGET = {
     .flow_choose = flow_choose,
     .flow_step = flow_step,
     .bank_scores = bank_scores,
-    .part_scores = part_scores,
+    .part_scores = part_scores_of<1>,
     .row_dot = row_dot,
     .row_add = row_add,
 };

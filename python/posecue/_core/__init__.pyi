@@ -54,14 +54,20 @@ class Cascade:
         target: str = "",
     ) -> None: ...
     def search(
-        self, snippet: Snippet, *, exhaustive: bool = False, per_place: int = 3, most: int = 256
+        self,
+        snippet: Snippet,
+        *,
+        exhaustive: bool = ...,
+        most_roots: int = ...,
+        per_place: int = ...,
+        most: int = ...,
     ) -> NDArray[np.int32]: ...
     def match(
         self,
         snippet: Snippet,
         places: NDArray[np.int32],
         wanted: NDArray[np.bool_],
-        part_corners: NDArray[np.float32] | None = None,
+        part_centres: NDArray[np.float32] | None = None,
         slack: int = 0,
     ) -> NDArray[np.int32]: ...
     def moving_shares(self, snippet: Snippet, places: NDArray[np.int32]) -> list[float]: ...
