@@ -1,0 +1,46 @@
+"""Gathers what is wrong with a data set, so that all of it can be mended in one go."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from posecue.errors import PosecueError
+
+
+class DataError(PosecueError):
+    """A data set cannot be used. Each problem is a line that names its file and place."""
+
+    def __init__(self, *problems: str) -> None:
+        super().__init__(*problems)
+        self.problems = tuple(_one_line(problem) for problem in problems)
+
+    def __str__(self) -> str:
+        return "\n".join(self.problems)
+
+
+class Problems:
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._lines)
+
+    def add(self, *parts: object) -> None:
+        """The place, from the file inwards, and then the problem."""
+        self._lines.append(": ".join(map(str, parts)))
+
+    @contextmanager
+    def at(self, *place: object) -> Iterator[None]:
+        """Notes a DataError under this place, and carries on after the block."""
+        try:
+            yield
+        except DataError as error:
+            for problem in error.problems:
+                self.add(*place, problem)
+
+    def raise_any(self) -> None:
+        if self._lines:
+            raise DataError(*dict.fromkeys(self._lines))
+
+
+def _one_line(text: str) -> str:
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
