@@ -1,0 +1,51 @@
+"""Paths that fall short of an event, which carry a precision-recall curve on past the threshold."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from posecue.detection.candidates import Candidates
+from posecue.detection.pursuit import Episode, Pursuit
+from posecue.detection.reports import Track
+from posecue.evaluation.truth import as_fractions
+from posecue.evaluation.tubes import Detection, Tube
+from posecue.model import Model
+
+_THRESHOLD_SHARE = 0.25
+
+
+def with_lowered_thresholds(model: Model) -> Model:
+    actions = (replace(a, threshold=_THRESHOLD_SHARE * a.threshold) for a in model.actions)
+    return replace(model, actions=tuple(actions))
+
+
+class NearMisses:
+    """Links a detector's candidates a second time. Scores are negative, so below any event's."""
+
+    def __init__(self, model: Model, lowered: Model) -> None:
+        self.detections: list[Detection] = []
+        self._actions, self._lowered = model.actions, lowered
+        self._pursuit = Pursuit(lowered)
+        self._tracks: dict[Episode, Track] = {}
+
+    def advance(self, candidates: Candidates, size: tuple[int, int]) -> None:
+        for episode in self._pursuit.expire(candidates.time):
+            self._end(episode)
+        for episode in self._pursuit.advance(candidates):
+            track = self._tracks.setdefault(episode, Track())
+            for step, row in episode.fresh:
+                x0, y0, x1, y1 = as_fractions(step.boxes[row], size)
+                track.add((step.time, x0, y0, x1, y1))
+
+    def finish(self) -> None:
+        for episode in list(self._tracks):
+            self._end(episode)
+        self._pursuit = Pursuit(self._lowered)
+
+    def _end(self, episode: Episode) -> None:
+        action, rows = self._actions[episode.action], self._tracks.pop(episode).rows()
+        if episode.peak < action.threshold:
+            tube = Tube(episode.start, episode.time, np.array(rows))
+            self.detections.append(
+                Detection(action.name, episode.peak / action.threshold - 1, tube)
+            )
