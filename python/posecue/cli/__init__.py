@@ -7,6 +7,8 @@ import typer
 
 import posecue
 from posecue.cli.demo import demo
+from posecue.cli.eval import evaluate
+from posecue.cli.inspect import inspect
 from posecue.cli.listen import listen
 from posecue.cli.loading import simd_target
 from posecue.cli.output import log_to_stderr, report
@@ -24,6 +26,8 @@ app = typer.Typer(
 )
 for command in (demo, watch, scan, listen):
     app.command()(command)
+app.command("eval")(evaluate)
+app.command()(inspect)
 
 
 @app.callback(invoke_without_command=True)
@@ -59,5 +63,7 @@ def main() -> None:
         report(f"{hide_secrets(error.format_message())} (see --help)")
         sys.exit(2)
     except PosecueError as error:
-        report(str(error))
+        # A data set's error lists every problem, a line each.
+        for line in getattr(error, "problems", [str(error)]):
+            report(line)
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from posecue.arrays import Floats
-from posecue.training.body import PARTS, by_side, part_centres
+from posecue.training.actors import Actor
+from posecue.training.body import PARTS, by_side, centres
 
 _LIMB_SHARE = 0.5
 
@@ -18,16 +19,17 @@ class PartTally:
     judged: Counter[str] = field(default_factory=Counter)
     correct: Counter[str] = field(default_factory=Counter)
 
-    def add_actor(self, centres: dict[str, Floats], joints: Floats) -> None:
+    def add_actor(self, placed: dict[str, Floats], joints: Floats) -> None:
         """Takes parts' centres and the true joints, in pixels. Only body parts can be judged."""
         self.found += 1
         ordered = by_side(joints[None], joints[None])
-        names = tuple(name for name in centres if name in PARTS)
-        for name, true_centre in zip(names, part_centres(ordered, names)[0], strict=True):
+        names = tuple(name for name in placed if name in PARTS)
+        [true_centres] = centres(Actor.from_joints(joints[None]), names)
+        for name, true_centre in zip(names, true_centres, strict=True):
             start, end, _ = PARTS[name]
             limb = np.linalg.norm(ordered[0, end] - ordered[0, start])
             if limb > 0:  # False too where a joint is absent.
-                error = np.linalg.norm(centres[name] - true_centre)
+                error = np.linalg.norm(placed[name] - true_centre)
                 self.judged[name] += 1
                 self.correct[name] += int(error <= _LIMB_SHARE * limb)
 
