@@ -16,13 +16,11 @@ _LARGEST_MEGABYTES = 256  # parsed, a file takes about ten times its size
 T = TypeVar("T")
 
 
-def read_bytes(path: Path, count: int = -1) -> bytes:
-    """The whole file, or its first `count` bytes."""
+def _read_bytes(path: Path) -> bytes:
     try:
-        if count < 0 and path.stat().st_size > _LARGEST_MEGABYTES << 20:
+        if path.stat().st_size > _LARGEST_MEGABYTES << 20:
             raise DataError(f"it is larger than {_LARGEST_MEGABYTES} MB; export it in parts")
-        with path.open("rb") as file:
-            return file.read(count)
+        return path.read_bytes()
     except OSError as error:
         raise DataError(str(error.strerror)) from None
 
@@ -30,7 +28,7 @@ def read_bytes(path: Path, count: int = -1) -> bytes:
 def read_json(path: Path) -> Any:
     try:
         # Unlike msgspec's parser, this one takes a BOM, names the line and shows repeated keys.
-        return json.loads(read_bytes(path), object_pairs_hook=_without_repeats)
+        return json.loads(_read_bytes(path), object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise DataError(f"not valid JSON: {error}") from None
 
@@ -51,7 +49,7 @@ def read_xml(path: Path) -> Element:
     parser.CharacterDataHandler = builder.data
     parser.StartDoctypeDeclHandler = _refuse_doctype
     try:
-        parser.Parse(read_bytes(path), True)
+        parser.Parse(_read_bytes(path), True)
     except (expat.ExpatError, LookupError, ValueError) as error:
         raise DataError(f"not valid XML: {error}") from None
     return builder.close()

@@ -15,7 +15,7 @@ from posecue.skeleton import Joint
 JOINT_NAMES = tuple(joint.name.lower() for joint in Joint)
 
 # A joint that the labels do not name is the mean of the first of its groups that is present.
-_STAND_INS = {
+_STAND_INS: dict[str, list[tuple[str, ...]]] = {
     "head": [("left_ear", "right_ear"), ("left_eye", "right_eye"), ("nose",)],
     "neck": [("left_shoulder", "right_shoulder")],
     "pelvis": [("left_hip", "right_hip")],
@@ -34,7 +34,7 @@ _SPELLINGS = {
 
 @lru_cache(maxsize=1024)
 def point_name(name: str) -> str | None:
-    """Gives "left_wrist" for "Left Wrist", "LWrist" or "wrist_l"; None if it stands for no joint."""
+    """Gives "left_wrist" for "Left Wrist", "LWrist" or "wrist_l"; None for no joint."""
     return _SPELLINGS.get(folded(name))
 
 

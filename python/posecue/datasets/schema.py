@@ -1,6 +1,6 @@
 """The layout of posecue.json."""
 
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -52,6 +52,7 @@ class Settings(_Entry):
     objects: list[str] = []
     weak_objects: list[str] = []
     one_camera: bool = False
+    first_frame: Literal[0, 1] | None = None  # in the names of a COCO file's images
 
     def object_names(self) -> set[str]:
         return {tidy(name) for name in (*self.objects, *self.weak_objects)}
