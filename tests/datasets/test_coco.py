@@ -82,6 +82,7 @@ def test_images_alone_say_where_to_put_the_video(tmp_path, put, refusal):
     [
         (export(person(1), person(1)), "give each person a track"),
         (export(person(1, keypoints=[1, 2, 2])), "annotations[0]: it has 3 keypoint values"),
+        (export(person(1), person(2, action="wave.")), "is spelt 'wave'"),
         (export(person(99)), "not listed"),
         (export(person(0), images=["holiday.jpg"]), "not a numbered frame"),
         (export(person(0), images=FRAMES[1:]), "`first_frame`"),

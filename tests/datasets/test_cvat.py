@@ -135,6 +135,8 @@ def test_a_turned_box_on_a_larger_copy(put, first_keyframe):
     ("text", "cause"),
     [
         ('<!DOCTYPE annotations [<!ENTITY a "aa">]><annotations>&a;</annotations>', "DOCTYPE"),
+        ("", "not valid XML"),
+        (export(WAVE, track("flag", box(1, corners=(40, 9, 50, 19)))), "'flag' may be"),
         (export(WAVE)[:-30], "not valid XML"),
         (export('<image id="0"/>'), "CVAT for images"),
         (export(WAVE, meta=task(source="b.mp4")), "put the video 'b.mp4' in"),

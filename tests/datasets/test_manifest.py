@@ -17,6 +17,7 @@ from posecue.datasets import (
 )
 from posecue.skeleton import Joint
 from posecue.video.writing import write_video
+from support.videos import ffmpeg
 
 
 def listing(**performance):
@@ -86,6 +87,12 @@ def test_unusable_files_are_refused(put, refusal, content, cause):
     put("a.mp4")
     put("posecue.json", content)
     assert cause in refusal()
+
+
+def test_pixels_are_the_files_own_even_if_not_square(tmp_path, put, clip, needs_ffmpeg):
+    ffmpeg("-i", clip, "-vf", "setsar=2", tmp_path / "a.mp4")
+    put("posecue.json", listing(keyframes=[{"frame": 0, "box": [0, 0, 48, 32]}]))
+    assert read_dataset(tmp_path).videos[0].performances[0].keyframes[0].box == (0, 0, 0.5, 0.5)
 
 
 def test_a_huge_file_is_refused_unread(put, refusal):

@@ -24,13 +24,13 @@ class Reel:
 
     def video(self, path: Path, index: VideoIndex, alone: bool) -> DraftVideo:
         first, last = min(self.frames), max(self.frames)
-        image = self.frames[first]
-        if len({(own.width, own.height) for own in self.frames.values()}) > 1:
+        sizes = {(w, h) for own in self.frames.values() if (w := own.width) and (h := own.height)}
+        if len(sizes) > 1:
             raise DataError("its images differ in size, so they are not frames of one video")
         return DraftVideo(
             self.place(path),
             index.beside(path, self.names) if alone else index.named(path, self.names),
-            size=(image.width, image.height) if image.width and image.height else None,
+            size=min(sizes, default=None),
             extent=(FrameNumber(first), FrameNumber(last)) if first < last else None,
         )
 

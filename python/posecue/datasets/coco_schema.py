@@ -26,7 +26,7 @@ class Annotation(Struct):
     category_id: Id
     bbox: Box | None = None  # x, y, width, height
     keypoints: list[float] | None = None
-    iscrowd: bool = False
+    iscrowd: bool | int = False
     track_id: Id | None = None
     action: str | None = None
     attributes: dict[str, object] = {}

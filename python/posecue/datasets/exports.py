@@ -27,7 +27,8 @@ def is_export(path: Path) -> bool:
     if sign is None or path.name.lower() == FILE_NAME or not path.is_file():
         return False
     with path.open("rb") as file:
-        return bool(sign.search(file.read(_HEAD_BYTES).replace(b"\0", b"")))  # UTF-16 too
+        head = file.read(_HEAD_BYTES).replace(b"\0", b"")  # as UTF-16 pads its letters
+    return not head or bool(sign.search(head))
 
 
 def read_exports(

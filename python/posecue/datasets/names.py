@@ -13,8 +13,9 @@ def tidy(name: str) -> str:
 
 
 def folded(name: str) -> str:
-    """Equal for names that differ only in case, spacing or separators."""
-    return "".join(letter for letter in tidy(name).casefold() if letter not in " _-")
+    """Equal for names that differ only in case, letter width or separators."""
+    letters = unicodedata.normalize("NFKC", name.strip()).casefold()
+    return "".join(letter for letter in letters if letter not in " _-.")
 
 
 def means_no_action(name: str) -> bool:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from posecue.datasets.names import folded, means_no_action, tidy
 from posecue.datasets.problems import Problems
 from posecue.datasets.schema import FILE_NAME, Settings
-from posecue.datasets.sightings import ExportedVideo, Sighting
+from posecue.datasets.sightings import ExportedVideo, Sighting, by_frame
 
 _ACTION_ATTRIBUTES = ("action", "activity", "behavior", "behaviour")
 _PEOPLE = {"person", "people", "human", "actor", "pedestrian", "body", "skeleton", "pose"}
+_DWARFING_AREA = 4.0
 _UNSET = ("", "__undefined__")
 
 
@@ -34,8 +35,9 @@ class Roles:
         groups = list(_groups(videos))
         self.objects |= plain & {label for group in groups if group & actors for label in group}
         plain -= self.objects
-        # A bare box is an action, unless actors look otherwise or it is paired with another.
-        unsure = plain if marked else {a for own in groups if len(own & plain) > 1 for a in own}
+        # A bare box is an action, unless actors look otherwise or it seems to go with one.
+        paired = {label for group in groups if len(group & plain) > 1 for label in group}
+        unsure = plain if marked else paired | (plain - set(_labels_not_dwarfed(videos)))
         places = {own.label: own.place for own in reversed(sightings)}
         for label in sorted(unsure & plain):
             problems.add(
@@ -78,3 +80,11 @@ def _groups(videos: Sequence[ExportedVideo]) -> Iterator[set[str]]:
             if own.group:
                 groups.setdefault((own.group, own.frame), set()).add(own.label)
         yield from groups.values()
+
+
+def _labels_not_dwarfed(videos: Sequence[ExportedVideo]) -> Iterator[str]:
+    """Leaves out those that only ever occur beside a much larger shape."""
+    for shapes in (own for video in videos for own in by_frame(video.sightings)):
+        areas = [abs((x1 - x0) * (y1 - y0)) for x0, y0, x1, y1 in map(Sighting.bounds, shapes)]
+        least = max(areas) / _DWARFING_AREA
+        yield from (own.label for own, area in zip(shapes, areas, strict=True) if area >= least)
