@@ -14,10 +14,11 @@ std::vector<T> vector_of(const Array<T>& array) {
 
 std::shared_ptr<Cascade> create(const Weights& root_shape, const Weights& root_motion,
                                 const Weights& part_shape, const Weights& part_motion,
-                                const Integers& anchors, const Integers& deformation,
-                                const Integers& bias, const Integers& action,
-                                const Integers& score_floors, const Integers& deformation_floors,
-                                float least_moving, std::pair<int, int> origin, int reach,
+                                const Integers& parents, const Integers& anchors,
+                                const Integers& deformation, const Integers& bias,
+                                const Integers& action, const Integers& score_floors,
+                                const Integers& deformation_floors, float least_moving,
+                                std::pair<int, int> origin, int reach,
                                 std::shared_ptr<Cascade> gate, const std::string& target) {
   if (root_shape.ndim() != 4 || root_motion.ndim() != 5 || part_shape.ndim() != 6) {
     throw py::value_error("a filter array has the wrong number of axes");
@@ -36,6 +37,7 @@ std::shared_ptr<Cascade> create(const Weights& root_shape, const Weights& root_m
       .root_motion = vector_of(root_motion),
       .part_shape = vector_of(part_shape),
       .part_motion = vector_of(part_motion),
+      .parents = vector_of(parents),
       .anchors = vector_of(anchors),
       .deformation = vector_of(deformation),
       .bias = vector_of(bias),
@@ -47,15 +49,15 @@ std::shared_ptr<Cascade> create(const Weights& root_shape, const Weights& root_m
   return std::make_shared<Cascade>(kernels_for(target), std::move(templates), std::move(gate));
 }
 
-// One row a candidate: template, level, x, y, score, then dx, dy and rotation for each part.
+// One row a candidate: template, level, x, y, score, then dx, dy, rotation, x and y for each part.
 Integers table(const std::vector<Candidate>& candidates, int parts) {
-  Integers rows({int(candidates.size()), 5 + 3 * parts});
+  Integers rows({int(candidates.size()), 5 + 5 * parts});
   std::int32_t* to = rows.mutable_data();
   for (const Candidate& c : candidates) {
     to = std::ranges::copy(std::array{c.index, c.place.level, c.place.x, c.place.y, c.score}, to)
              .out;
-    for (const auto [dx, dy, rotation] : std::span(c.parts, parts)) {
-      to = std::ranges::copy(std::array{dx, dy, rotation}, to).out;
+    for (const auto [dx, dy, rotation, x, y] : std::span(c.parts, parts)) {
+      to = std::ranges::copy(std::array{dx, dy, rotation, x, y}, to).out;
     }
   }
   return rows;
@@ -97,9 +99,9 @@ void bind_cascade(py::module_& module) {
   const SearchOptions defaults;
   py::class_<Cascade, std::shared_ptr<Cascade>>(module, "Cascade")
       .def(py::init(&create), py::kw_only(), "root_shape"_a, "root_motion"_a, "part_shape"_a,
-           "part_motion"_a, "anchors"_a, "deformation"_a, "bias"_a, "action"_a, "score_floors"_a,
-           "deformation_floors"_a, "least_moving"_a, "origin"_a, "reach"_a, "gate"_a = nullptr,
-           "target"_a = "")
+           "part_motion"_a, "parents"_a, "anchors"_a, "deformation"_a, "bias"_a, "action"_a,
+           "score_floors"_a, "deformation_floors"_a, "least_moving"_a, "origin"_a, "reach"_a,
+           "gate"_a = nullptr, "target"_a = "")
       .def("search", search, "snippet"_a, py::kw_only(), "exhaustive"_a = false,
            "most_roots"_a = defaults.most_roots, "per_place"_a = defaults.suppress.per_place,
            "most"_a = defaults.suppress.most)

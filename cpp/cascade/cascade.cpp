@@ -121,19 +121,15 @@ std::vector<Candidate> Cascade::match(Snippet& snippet, std::span<const Place> p
   const auto accept = [&](int index, std::int32_t) { return wanted[index]; };
   const auto finish = [&](const Place& place, std::span<const std::int32_t> scores) {
     const float cell_size = snippet.levels()[place.level].cell_size / 2;
+    float corners[2 * kMaxParts];
+    std::ranges::transform(part_centres, corners,
+                           [&](float centre) { return centre / cell_size - kPartCells / 2; });
+    const PartLimits limits{{corners, part_centres.size()}, slack};
     for (int shape = 0; shape < t.shapes; ++shape) {
       Candidate buffer[kMaxMotions];
       const std::span<Candidate> begun =
           begin_matches(shape, place, &scores[shape * t.motions], accept, buffer);
       if (begun.empty()) continue;
-      std::int32_t displacements[2 * kMaxParts];
-      for (std::size_t i = 0; i < part_centres.size(); ++i) {
-        const int anchor = 2 * (i % 2 ? place.y : place.x) + t.anchors[2 * shape * t.parts + i];
-        const float shift = std::round(part_centres[i] / cell_size - kPartCells / 2) - anchor;
-        // A centre that is not a number (unknown) keeps the part near its anchor.
-        displacements[i] = std::isnan(shift) ? 0 : int(std::clamp<float>(shift, -t.reach, t.reach));
-      }
-      const PartLimits limits{part_centres.empty() ? nullptr : displacements, slack};
       std::ranges::copy(parts_.place(snippet, begun, false, limits), std::back_inserter(found));
     }
   };

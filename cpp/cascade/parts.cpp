@@ -1,6 +1,6 @@
 #include "cascade/parts.hpp"
 
-#include <cstdlib>
+#include <cmath>
 
 namespace posecue {
 namespace {
@@ -30,7 +30,12 @@ std::span<Candidate> Parts::place(Snippet& snippet, std::span<Candidate> matches
                                   const PartLimits& limits) const {
   const Templates& t = templates_;
   for (int part = 0; part < t.parts && !matches.empty(); ++part) {
-    place_one(snippet, matches, part, prune, limits);
+    // Each motion template may have put a parent part somewhere else.
+    const bool on_root = t.parents[matches[0].index / t.motions * t.parts + part] < 0;
+    const std::size_t together = on_root ? matches.size() : 1;
+    for (std::size_t first = 0; first < matches.size(); first += together) {
+      place_one(snippet, matches.subspan(first, together), part, prune, limits);
+    }
     const auto dropped = std::ranges::remove_if(matches, [&](const Candidate& match) {
       return match.score == kUnplaced ||
              (prune && match.score < t.score_floors[match.index * (t.parts + 1) + part + 1]);
@@ -45,7 +50,9 @@ void Parts::place_one(Snippet& snippet, std::span<Candidate> matches, int part, 
   const Templates& t = templates_;
   const int count = int(matches.size()), slot = matches[0].index / t.motions * t.parts + part;
   const Place root = matches[0].place;
-  const int x = 2 * root.x + t.anchors[2 * slot], y = 2 * root.y + t.anchors[2 * slot + 1];
+  const int parent = t.parents[slot];
+  const int x = t.anchors[2 * slot] + (parent < 0 ? 2 * root.x : matches[0].parts[parent].x);
+  const int y = t.anchors[2 * slot + 1] + (parent < 0 ? 2 * root.y : matches[0].parts[parent].y);
   const int side = kPartCells + 2 * t.reach;
   const Level& level = snippet.cells(root.level - snippet.levels_per_octave(),
                                      {x - t.reach, y - t.reach, side, side});
@@ -55,13 +62,15 @@ void Parts::place_one(Snippet& snippet, std::span<Candidate> matches, int part, 
     const std::int32_t floor = t.deformation_floors[match.index * t.parts + part];
     affordable = std::max(affordable, match.score - floor);
   }
-  const std::int32_t* wanted = limits.displacements ? limits.displacements + 2 * part : nullptr;
+  const auto is_too_far = [&](int shift, int anchor, int axis) {
+    const float wanted = std::round(limits.corners[2 * part + axis]) - anchor;
+    return std::abs(shift - std::clamp<float>(wanted, -t.reach, t.reach)) > limits.slack;
+  };
   const Displacement* tried[kMaxDisplacements];
   int cells[kMaxDisplacements], tried_count = 0;
   for (const Displacement& option : displacements_[slot]) {
     if (option.cost > affordable) break;
-    if (wanted && std::max(std::abs(option.dx - std::int64_t(wanted[0])),
-                           std::abs(option.dy - std::int64_t(wanted[1]))) > limits.slack) {
+    if (!limits.corners.empty() && (is_too_far(option.dx, x, 0) || is_too_far(option.dy, y, 1))) {
       continue;
     }
     tried[tried_count] = &option;
@@ -87,7 +96,7 @@ void Parts::place_one(Snippet& snippet, std::span<Candidate> matches, int part, 
       if (top >> 8 <= best[m]) continue;
       best[m] = std::int32_t(top >> 8);
       const Displacement* chosen = tried[255 - (top & 255)];
-      matches[m].parts[part] = {chosen->dx, chosen->dy, rotation};
+      matches[m].parts[part] = {chosen->dx, chosen->dy, rotation, x + chosen->dx, y + chosen->dy};
     }
   }
   for (int m = 0; m < count; ++m) {

@@ -8,9 +8,9 @@
 
 namespace posecue {
 
-// Keeps each part within `slack` cells of a known displacement, as training needs.
+// Keeps each part as near to a known corner as its reach allows, give or take `slack` cells.
 struct PartLimits {
-  const std::int32_t* displacements = nullptr;  // [part][dx, dy]; none sets the parts free
+  std::span<const float> corners;  // [part][x, y], in part cells; none, or NaN, sets a part free
   int slack = 0;
 };
 

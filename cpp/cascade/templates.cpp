@@ -43,6 +43,10 @@ void Templates::validate() const {
   require_array(root_motion, t * root_cells * kMotionChannels, 127, "root motion");
   require_array(part_shape, s * part_cells * kShapeChannels, 127, "part shape");
   require_array(part_motion, t * part_cells * kMotionChannels, 127, "part motion");
+  require_array(parents, s * parts, kMaxParts, "parent");
+  for (std::size_t slot = 0; slot < parents.size(); ++slot) {
+    require_between(parents[slot], -1, int(slot % parts) - 1, "parent");
+  }
   require_array(anchors, s * parts * 2, 256, "anchor");
   require_array(deformation, s * parts * 4, kLargestDeformation, "deformation");
   require_array(bias, t, kLargestScore, "bias");

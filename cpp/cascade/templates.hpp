@@ -28,7 +28,8 @@ struct Templates {
   std::vector<std::int8_t> root_motion;   // [template][y][x][channel]
   std::vector<std::int8_t> part_shape;    // [shape][part][rotation][y][x][channel]
   std::vector<std::int8_t> part_motion;   // [template][part][rotation][y][x][channel]
-  std::vector<std::int32_t> anchors;      // [shape][part][x, y]: from the root's corner
+  std::vector<std::int32_t> parents;      // [shape][part]: an earlier part, or -1 for the root
+  std::vector<std::int32_t> anchors;      // [shape][part][x, y]: from the parent's corner
   std::vector<std::int32_t> deformation;  // [shape][part]: the costs of dx, dx^2, dy, dy^2
   std::vector<std::int32_t> bias;         // [template]
   std::vector<std::int32_t> action;       // [shape]
@@ -51,6 +52,7 @@ struct Place {
 
 struct PartMatch {
   std::int32_t dx, dy, rotation;
+  std::int32_t x, y;  // its corner, an octave below the root
 };
 
 struct Candidate {

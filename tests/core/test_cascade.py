@@ -20,6 +20,7 @@ def random_templates(shapes=3, motions=2, parts=2, rotations=2, width=3, height=
         "root_motion": weights(shapes, motions, height, width, 16),
         "part_shape": weights(shapes, parts, rotations, 4, 4, 32),
         "part_motion": weights(shapes, motions, parts, rotations, 4, 4, 16),
+        "parents": np.full((shapes, parts), -1, np.int32),
         "anchors": rng.integers(-25, 25, (shapes, parts, 2), np.int32),
         "deformation": rng.integers(-2000, 9000, (shapes, parts, 4), np.int32),
         "bias": rng.integers(-9999, 9999, (shapes, motions), np.int32),

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy.ndimage import convolve, map_coordinates
@@ -72,7 +74,7 @@ def plain_motion(frames, cell_size, columns, rows):
     """The motion cells of frames that are all the core has seen, from its own flow."""
     snippet, fields, changes, recent = snippet_of(frames[:1]), [], [], 0
     kept, angles = np.exp(-STEP / 0.5), np.radians(45 * np.arange(8))
-    for before, after in zip(frames, frames[1:], strict=False):
+    for before, after in pairwise(frames):
         snippet.push(after, STEP)
         difference = np.abs(halved(after) - halved(before))
         sums = difference.reshape(len(difference) // 2, 2, -1, 2).sum(axis=(1, 3))

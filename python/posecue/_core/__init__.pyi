@@ -41,6 +41,7 @@ class Cascade:
         root_motion: NDArray[np.int8],
         part_shape: NDArray[np.int8],
         part_motion: NDArray[np.int8],
+        parents: NDArray[np.int32],
         anchors: NDArray[np.int32],
         deformation: NDArray[np.int32],
         bias: NDArray[np.int32],

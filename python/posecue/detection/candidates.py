@@ -1,5 +1,6 @@
 """Finds a model's action snippets in one frame."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -9,6 +10,7 @@ from posecue import _core
 from posecue.arrays import Floats, Integers
 from posecue.detection.matcher import Matcher, Matches
 from posecue.model import Geometry, Model, Templates
+from posecue.model.action import SCENE_MAP_SIZE
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +26,11 @@ class Candidates:
     boxes: Floats
 
 
-def person_gate(geometry: Geometry, person: Templates, least_score: float) -> Matcher:
+def person_gate(
+    geometry: Geometry, person: Templates, least_score: float, least_moving: float = 0.0
+) -> Matcher:
     floors = np.full_like(person.score_floors, least_score)
-    return Matcher(geometry, [replace(person, score_floors=floors)])
+    return Matcher(geometry, [replace(person, score_floors=floors)], least_moving=least_moving)
 
 
 @lru_cache(maxsize=8)
@@ -42,17 +46,35 @@ def matcher_of(model: Model) -> Matcher:
 
 
 def find_candidates(
-    matcher: Matcher, snippet: _core.Snippet, time: float, seconds: float
+    model: Model, snippet: _core.Snippet, size: tuple[int, int], time: float, seconds: float
 ) -> Candidates | None:
+    """`size` is the snippet's working size."""
+    matcher = matcher_of(model)
     if not snippet.is_complete or not len(table := matcher.cascade.search(snippet)):
         return None
     matches = matcher.read(table)
+    action = matcher.template_actions[matches.template]
+    maps = [each.scene_map for each in model.actions]
+    if any(scene_map is not None for scene_map in maps):
+        matches.score[:] += scene_bonus(maps, action, matches.points[:, 1:] / size)
     return Candidates(
         time,
         seconds,
         matches,
-        matcher.template_actions[matches.template],
+        action,
         matcher.template_poses[matches.template],
         matches.cell_size * matcher.geometry.torso,
         matcher.boxes(matches),
     )
+
+
+def scene_bonus(maps: Sequence[Floats | None], action: Integers, parts: Floats) -> Floats:
+    """For each match, given its action and its parts' centres as fractions of the view."""
+    rows, columns = SCENE_MAP_SIZE
+    cells = np.clip(parts * (columns, rows), 0, (columns - 1, rows - 1)).astype(int)
+    bonus = np.zeros(len(action))
+    for index, scene_map in enumerate(maps):
+        if scene_map is not None:
+            x, y = cells[action == index, : len(scene_map)].transpose(2, 0, 1)
+            bonus[action == index] = scene_map[np.arange(len(scene_map)), y, x].sum(axis=1)
+    return bonus

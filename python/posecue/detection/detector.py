@@ -6,7 +6,7 @@ import numpy as np
 
 from posecue import _core
 from posecue.arrays import Bytes
-from posecue.detection.candidates import find_candidates, matcher_of
+from posecue.detection.candidates import Candidates, find_candidates
 from posecue.detection.clock import follows, is_due
 from posecue.detection.links import SNIPPET_SECONDS
 from posecue.detection.pursuit import Episode, Pursuit
@@ -30,7 +30,7 @@ class Detector:
             raise TypeError("model must be a Model, such as Model.load(path) returns")
         self.model = model or Model.bundled()
         self.source = source
-        self._matcher = matcher_of(self.model)
+        self.candidates: Candidates | None = None  # those of the last snippet
         self._pursuit = Pursuit(self.model)
         self._reports: dict[Episode, Report] = {}
         self._frame_shape: tuple[int, ...] = ()
@@ -69,8 +69,9 @@ class Detector:
         self._snippet.push(frame[..., 0] if frame.shape[2:] == (1,) else frame, seconds)
 
         events += [self._reports.pop(episode).end() for episode in self._pursuit.expire(time)]
-        if candidates := find_candidates(self._matcher, self._snippet, time, seconds):
-            for episode in self._pursuit.advance(candidates):
+        self.candidates = find_candidates(self.model, self._snippet, self._size, time, seconds)
+        if self.candidates:
+            for episode in self._pursuit.advance(self.candidates):
                 if episode not in self._reports:
                     action = self.model.actions[episode.action]
                     self._reports[episode] = Report(episode, action, self.source, self._size)

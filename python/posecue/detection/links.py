@@ -29,9 +29,9 @@ class Moves:
     action: Integers
     from_template: Integers
     to_template: Integers
-    seconds: Floats
-    strays: Floats  # [pair, point, x and y], squared, in torsos
-    rescaling: Floats  # squared
+    gap_cost: Floats
+    strays: Floats  # [pair, point, x and y], in squared torsos for each snippet's time
+    rescaling: Floats  # likewise
 
 
 class LinkScorer:
@@ -53,12 +53,10 @@ class LinkScorer:
 
     def __call__(self, earlier: Sequence[Candidates], later: Candidates) -> Links:
         moves = self.moves(earlier, later)
-        steps = np.maximum(moves.seconds / SNIPPET_SECONDS, 1)
         tracking = np.einsum("npk,npk->n", moves.strays, self._tracking[moves.action])
         tracking += moves.rescaling * self._rescaling[moves.action]
-        skipped = moves.seconds - later.seconds
-        scores = self._transitions[moves.from_template, moves.to_template] - tracking / steps
-        return moves.later, moves.earlier, scores - _GAP_COST_PER_SECOND * skipped
+        transitions = self._transitions[moves.from_template, moves.to_template]
+        return moves.later, moves.earlier, transitions - tracking - moves.gap_cost
 
     def moves(self, earlier: Sequence[Candidates], later: Candidates) -> Moves:
         template = np.concatenate([step.matches.template for step in earlier])
@@ -79,15 +77,16 @@ class LinkScorer:
         is_alike = np.abs(rescaling) < _LARGEST_RESCALING
         to, source = to[is_alike], source[is_alike]
         strays = (later.matches.points[to] - expected[source]) / torso[source, None, None]
+        steps = np.maximum(seconds[source] / SNIPPET_SECONDS, 1)
         return Moves(
             to,
             source,
             action[source],
             template[source],
             later.matches.template[to],
-            seconds[source],
-            strays**2,
-            rescaling[is_alike] ** 2,
+            _GAP_COST_PER_SECOND * (seconds[source] - later.seconds),
+            strays**2 / steps[:, None, None],
+            rescaling[is_alike] ** 2 / steps,
         )
 
 

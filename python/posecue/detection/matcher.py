@@ -55,7 +55,6 @@ class Matcher:
         self.template_actions = shape_actions.repeat(t.motions)
         poses = np.concatenate([np.arange(action.shapes) for action in actions])
         self.template_poses = poses.repeat(t.motions)
-        self._anchors = _whole(t.anchors, _LARGEST_ANCHOR)
 
         filters = (t.root_shape, t.root_motion, t.part_shape, t.part_motion)
         largest = max(float(np.abs(weights).max(initial=0)) for weights in filters)
@@ -73,7 +72,8 @@ class Matcher:
             root_motion=weights(t.root_motion),
             part_shape=weights(turned(t.part_shape)),
             part_motion=weights(turned(t.part_motion)),
-            anchors=self._anchors,
+            parents=t.parents.astype(np.int32),
+            anchors=_whole(t.anchors, _LARGEST_ANCHOR),
             deformation=_whole(t.deformation / self.unit, _LARGEST_DEFORMATION),
             bias=_whole(t.bias / self.unit, _core.LARGEST_SCORE),
             action=shape_actions.astype(np.int32),
@@ -90,10 +90,9 @@ class Matcher:
         """Makes sense of what the cascade's search or match returned."""
         geometry, parts = self.geometry, self.templates.parts
         template, place = table[:, 0], table[:, 1:4]
-        placements = table[:, 5:].reshape(len(table), parts, 3)
+        part_rows = table[:, 5:].reshape(len(table), parts, 5)
+        placements, part_cells = part_rows[..., :3], part_rows[..., 3:]
         corner = place[:, None, 1:]
-        part_cells = 2 * corner + self._anchors[template // self.templates.motions]
-        part_cells += placements[..., :2]
         cell_size = geometry.finest_cell * np.exp2(place[:, 0] / geometry.levels_per_octave)
         cells = np.concatenate(
             [corner + geometry.neck, (part_cells + _core.PART_CELLS / 2) / 2], axis=1

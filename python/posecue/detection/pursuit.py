@@ -70,15 +70,15 @@ def evidence(candidates: Candidates) -> Floats:
     return above * min(candidates.seconds / SNIPPET_SECONDS, 2)
 
 
+def beam_of(model: Model) -> Beam[Candidates]:
+    links = link_scorer_of(model)
+    return Beam(links, window=WINDOW_SECONDS, gap=LONGEST_GAP_SECONDS, most_steps=_MOST_STEPS)
+
+
 class Pursuit:
     def __init__(self, model: Model) -> None:
         self._thresholds = np.array([action.threshold for action in model.actions])
-        self._beam: Beam[Candidates] = Beam(
-            link_scorer_of(model),
-            window=WINDOW_SECONDS,
-            gap=LONGEST_GAP_SECONDS,
-            most_steps=_MOST_STEPS,
-        )
+        self._beam = beam_of(model)
         self.episodes: list[Episode] = []
 
     def expire(self, time: float) -> list[Episode]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from posecue.arrays import Floats
 from posecue.model.templates import Templates
 
+SCENE_MAP_SIZE = (36, 48)
+
 
 @dataclass(frozen=True, eq=False)
 class Linking:
@@ -38,3 +40,6 @@ class Action:
     threshold: float  # the path score that starts an event
     slope: float  # an event's score is sigmoid(slope * path score + intercept)
     intercept: float
+    repeats: bool = True  # whether poses may come in any order, or only from first to last
+    # [part, row, column] over one camera's view: what a part's lying there adds to a score.
+    scene_map: Floats | None = None

@@ -23,10 +23,10 @@ class Geometry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     root_height: _Cells = 11
     neck_row: Annotated[float, Meta(ge=0, lt=12)] = 3.5  # the neck lies midway across
     torso: Annotated[float, Meta(ge=0.5, le=12)] = 3.0  # from neck to pelvis
-    reach: Annotated[int, Meta(ge=0, le=4)] = 3  # a part's furthest displacement, in its cells
+    reach: Annotated[int, Meta(ge=0, le=4)] = 2  # a part's furthest displacement, in its cells
     rotations: Annotated[
         tuple[Annotated[float, Meta(ge=-180, le=180)], ...], Meta(min_length=1, max_length=9)
-    ] = (0.0, -20.0, 20.0)  # of parts, in degrees
+    ] = (0.0,)  # of parts, in degrees; (0, -20, 20) costs half as much again, and finds no more
 
     @property
     def neck(self) -> tuple[float, float]:

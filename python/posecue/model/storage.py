@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from posecue.arrays import Floats
 from posecue.errors import ModelError
-from posecue.model.action import Action, Linking
+from posecue.model.action import SCENE_MAP_SIZE, Action, Linking
 from posecue.model.archive import LARGEST_VALUE, Archive, open_archive, write_archive
 from posecue.model.background import Background
 from posecue.model.geometry import Geometry
@@ -52,6 +52,8 @@ class _ActionHeader(msgspec.Struct):
     threshold: _Positive
     slope: _Positive
     intercept: _Number
+    repeats: bool
+    has_scene_map: bool
 
 
 class _Header(_Version):
@@ -60,7 +62,16 @@ class _Header(_Version):
     actions: Annotated[list[_ActionHeader], Meta(min_length=1)]
 
 
-_SCALARS = ("name", "part_names", "least_moving", "least_person", "threshold", "slope", "intercept")
+_SCALARS = (
+    "name",
+    "part_names",
+    "least_moving",
+    "least_person",
+    "threshold",
+    "slope",
+    "intercept",
+    "repeats",
+)
 
 
 def read_model(path: Path) -> Model:
@@ -97,13 +108,18 @@ def _read_header(text: bytes) -> _Header:
 
 def _read_templates(archive: Archive, prefix: str, geometry: Geometry, n: _Counts) -> Templates:
     layout = Templates.layout(geometry, n.shapes, n.motions, n.parts)
-    return Templates(**archive.arrays(prefix, layout))
+    templates = Templates(**archive.arrays(prefix, layout))
+    if not ((templates.parents >= -1) & (templates.parents <= np.arange(n.parts) - 1)).all():
+        raise ModelError("a part hangs on one that does not come before it")
+    return templates
 
 
 def _read_action(archive: Archive, prefix: str, geometry: Geometry, row: _ActionHeader) -> Action:
     templates = _read_templates(archive, prefix, geometry, row.counts)
     arrays = archive.arrays(prefix, Linking.layout(templates.count, templates.parts))
+    maps = {"scene_map": (templates.parts, *SCENE_MAP_SIZE)} if row.has_scene_map else {}
     return Action(
+        scene_map=archive.arrays(prefix, maps).get("scene_map"),
         templates=templates,
         linking=Linking(**arrays, rescaling=row.rescaling),
         **{name: getattr(row, name) for name in _SCALARS},
@@ -115,6 +131,7 @@ def write_model(model: Model, path: Path) -> None:
         _ActionHeader(
             counts=_Counts.of(action.templates),
             rescaling=action.linking.rescaling,
+            has_scene_map=action.scene_map is not None,
             **{name: getattr(action, name) for name in _SCALARS},
         )
         for action in model.actions
@@ -124,7 +141,7 @@ def write_model(model: Model, path: Path) -> None:
     )
     arrays = _arrays("person", model.person) | _arrays("background", model.background)
     for index, action in enumerate(model.actions):
-        for holder in (action.templates, action.linking):
+        for holder in (action, action.templates, action.linking):
             arrays |= _arrays(f"actions/{index}", holder)
     write_archive(path, msgspec.json.encode(header), arrays)
 

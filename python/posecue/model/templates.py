@@ -20,7 +20,8 @@ class Templates:
     root_motion: Floats
     part_shape: Floats
     part_motion: Floats
-    anchors: Floats  # a part's corner from the root's corner, in whole part cells
+    parents: Floats  # -1, or for a contextual object the earlier part that it hangs on
+    anchors: Floats  # a part's corner from its parent's or the root's, in whole part cells
     deformation: Floats  # the costs of dx, dx^2, dy, dy^2
     bias: Floats
     boxes: Floats  # the actor's usual extent, in cells from the root's corner
@@ -37,6 +38,7 @@ class Templates:
             "root_motion": (shapes, motions, *root, MOTION_CHANNELS),
             "part_shape": (shapes, parts, *part, SHAPE_CHANNELS),
             "part_motion": (shapes, motions, parts, *part, MOTION_CHANNELS),
+            "parents": (shapes, parts),
             "anchors": (shapes, parts, 2),
             "deformation": (shapes, parts, 4),
             "bias": (shapes, motions),
@@ -48,7 +50,8 @@ class Templates:
     @classmethod
     def zeros(cls, geometry: Geometry, shapes: int, motions: int, parts: int) -> "Templates":
         layout = cls.layout(geometry, shapes, motions, parts)
-        return cls(**{name: np.zeros(axes, np.float32) for name, axes in layout.items()})
+        arrays = {name: np.zeros(axes, np.float32) for name, axes in layout.items()}
+        return cls(**arrays | {"parents": arrays["parents"] - 1})
 
     @classmethod
     def join(cls, sets: "list[Templates]") -> "Templates":
@@ -73,6 +76,13 @@ class Templates:
     def count(self) -> int:
         return self.bias.size
 
+    def corners(self) -> Floats:
+        """Where each part rests, from the root's corner."""
+        corners, shapes = self.anchors.copy(), np.arange(self.shapes)
+        for part, parents in enumerate(self.parents.T.astype(int)):
+            corners[:, part] += corners[shapes, parents] * (parents[:, None] >= 0)
+        return corners
+
     def _padded(self, motions: int, parts: int) -> "Templates":
         def grow(array: Floats, *more: int, value: float = 0) -> Floats:
             widths = [(0, n) for n in (0, *more)] + [(0, 0)] * (array.ndim - len(more) - 1)
@@ -81,7 +91,7 @@ class Templates:
         m, p = motions - self.motions, parts - self.parts
         floors = np.pad(self.score_floors, [(0, 0), (0, 0), (0, p)], mode="edge")
         # With any displacement too dear, an idle part is tried in one place only.
-        idle_costs = np.tile(np.float32([0, 1, 0, 1]), (self.shapes, p, 1))
+        idle_costs = np.tile(np.array([0, 1, 0, 1], np.float32), (self.shapes, p, 1))
         deformation_floors = np.concatenate(
             [self.deformation_floors, floors[..., self.parts + 1 :]], axis=2
         )
@@ -90,6 +100,7 @@ class Templates:
             root_motion=grow(self.root_motion, m),
             part_shape=grow(self.part_shape, p),
             part_motion=grow(self.part_motion, m, p),
+            parents=grow(self.parents, p, value=-1),
             anchors=grow(self.anchors, p),
             deformation=np.concatenate([self.deformation, idle_costs], axis=1),
             bias=grow(self.bias, m),
