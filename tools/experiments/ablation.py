@@ -35,7 +35,7 @@ _VARIANTS = {
     "root": Variant("Root only", {"parts": "none"}),
     "latent": Variant("Latent parts", {"parts": "latent"}),
     **{f"poses-{n}": Variant(f"{n} poses", {"poses": n}) for n in (2, 4, 5)},
-    "unrotated": Variant("Parts not rotated", {"geometry": Geometry(rotations=(0.0,))}),
+    "rotated": Variant("Parts rotated", {"geometry": Geometry(rotations=(0.0, -20.0, 20.0))}),
     "counted": Variant("Links counted, not learned", {"learn_links": False}),
     "few": Variant("2 keyframes a clip, alone", {"semi_supervised": False}, keyframes=2),
     "few-semi": Variant("2 keyframes a clip, semi-supervised", keyframes=2),

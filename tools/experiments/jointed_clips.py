@@ -11,7 +11,7 @@ from posecue.errors import UsageError
 from posecue.skeleton import Joint
 from posecue.synthetic.motion import WRISTS
 from posecue.training.actors import Actor
-from recipe.filmed import _joints as read_joints
+from recipe.filmed import joints_at
 
 from .catalogue import Row, rows_of_set
 
@@ -61,7 +61,7 @@ def _dataset(data: Path, rows: list[Row]) -> Dataset:
 def _video(data: Path, row: Row) -> LabelledVideo:
     path, fps = data / row["video"], row["fps"]
     times = np.arange(0, round(row["seconds"] * fps), round(fps / _KEYFRAMES_PER_SECOND)) / fps
-    actor = Actor.from_joints(read_joints(path.with_suffix(".pose.json"), fps, times))
+    actor = Actor.from_joints(joints_at(path.with_suffix(".pose.json"), fps, times))
     frames = np.flatnonzero(actor.known)
     if len(frames) < 2:
         raise UsageError(f"{path} has no joints beside it")

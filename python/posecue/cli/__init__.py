@@ -13,6 +13,7 @@ from posecue.cli.listen import listen
 from posecue.cli.loading import simd_target
 from posecue.cli.output import log_to_stderr, report
 from posecue.cli.scan import scan
+from posecue.cli.train import train
 from posecue.cli.watch import watch
 from posecue.errors import PosecueError, UsageError
 from posecue.redaction import hide_secrets
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, watch, scan, listen):
+for command in (demo, watch, scan, listen, train):
     app.command()(command)
 app.command("eval")(evaluate)
 app.command()(inspect)

@@ -9,6 +9,7 @@ from posecue.cli.progress import ProgressBar
 from posecue.cli.results import print_json, print_table
 from posecue.cli.stopping import StopRequest
 from posecue.datasets import LabelledVideo, read_dataset
+from posecue.errors import VideoError
 from posecue.evaluation import evaluate
 from posecue.evaluation.tables import action_table, confusion_table, notes, overall_table
 from posecue.video.paths import printable_path
@@ -28,9 +29,11 @@ def run_evaluation(
     """Whether every video could be read."""
     page = Destination(page_path, ".html", [data, model_path]) if page_path else None
     model = load_model(model_path)
-    dataset = read_dataset(data)
+    unreadable: list[VideoError] = []
+    dataset = read_dataset(data, unreadable.append)
     with _VideoBar(len(dataset.videos)) as bar:
         result = evaluate(model, dataset, bar.count, should_stop=StopRequest())
+    result.failures.extend(map(str, unreadable))
     for failure in result.failures:
         report(failure)
     if as_json:

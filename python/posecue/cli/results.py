@@ -14,7 +14,7 @@ from posecue.cli.output import one_line
 _PIPED_WIDTH = 120
 
 
-def print_json(result: msgspec.Struct) -> None:
+def print_json(result: msgspec.Struct | dict[str, object]) -> None:
     # As bytes, because JSON is UTF-8 whatever the terminal's encoding.
     sys.stdout.buffer.write(msgspec.json.encode(result) + b"\n")
     sys.stdout.buffer.flush()

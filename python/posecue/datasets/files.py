@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from posecue.datasets.problems import Problems
-from posecue.video.paths import _VIDEO_SUFFIXES
+from posecue.video.paths import VIDEO_SUFFIXES
 
 _SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information", "lost+found"}
 
@@ -15,7 +15,7 @@ def is_stray(name: str) -> bool:
 
 
 def is_video(path: Path) -> bool:
-    return path.suffix.lower() in _VIDEO_SUFFIXES
+    return path.suffix.lower() in VIDEO_SUFFIXES
 
 
 def files_under(top: Path, problems: Problems) -> Iterator[Path]:

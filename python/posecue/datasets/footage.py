@@ -72,7 +72,7 @@ def measure_all(paths: Iterable[Path], problems: Problems) -> dict[Path, Footage
             try:
                 footage[path] = job.result()
             except VideoError as error:
-                problems.add(error)
+                problems.unreadable(error)
     finally:
         pool.shutdown(cancel_futures=True)
     return footage

@@ -1,9 +1,9 @@
 """Gathers what is wrong with a data set, so that all of it can be mended in one go."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from posecue.errors import PosecueError
+from posecue.errors import PosecueError, VideoError
 
 
 class DataError(PosecueError):
@@ -18,8 +18,9 @@ class DataError(PosecueError):
 
 
 class Problems:
-    def __init__(self) -> None:
+    def __init__(self, on_unreadable: Callable[[VideoError], None] | None = None) -> None:
         self._lines: list[str] = []
+        self.unreadable = on_unreadable or self.add
 
     def __bool__(self) -> bool:
         return bool(self._lines)

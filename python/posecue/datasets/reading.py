@@ -1,5 +1,6 @@
 """Tells a data set's format and reads it."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from posecue.datasets.checking import checked_dataset
@@ -13,15 +14,19 @@ from posecue.datasets.manifest import read_listed
 from posecue.datasets.problems import DataError, Problems
 from posecue.datasets.schema import FILE_NAME, Manifest, Settings
 from posecue.datasets.video_index import home_of
+from posecue.errors import VideoError
 from posecue.video.paths import StrPath, path_exists
 
 
-def read_dataset(path: StrPath) -> Dataset:
-    """Reads and checks a folder or an annotation file. A DataError lists every problem."""
+def read_dataset(path: StrPath, on_unreadable: Callable[[VideoError], None] | None = None) -> Dataset:
+    """Reads and checks a folder or an annotation file. A DataError lists every problem.
+
+    With `on_unreadable`, a video that cannot be decoded goes there and is left out.
+    """
     if not path_exists(path):
         raise DataError(f"{path}: no such file or folder")
     try:
-        return _read(Path(path), Problems())
+        return _read(Path(path), Problems(on_unreadable))
     except OSError as error:
         raise DataError(f"{error.filename}: {error.strerror}") from None
 

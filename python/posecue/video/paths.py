@@ -7,7 +7,7 @@ from posecue.errors import VideoError
 
 StrPath = str | os.PathLike[str]
 
-_VIDEO_SUFFIXES = (
+VIDEO_SUFFIXES = (
     *(".3gp", ".asf", ".avi", ".dav", ".flv", ".h264", ".h265", ".m2ts", ".m4v", ".mjpeg"),
     *(".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts", ".webm", ".wmv"),
 )
@@ -30,7 +30,7 @@ def _videos_under(top: StrPath, on_error: Callable[[VideoError], None]) -> Itera
     for folder, subfolders, names in os.walk(top, onerror=report):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         for name in sorted(names):
-            if name.lower().endswith(_VIDEO_SUFFIXES) and not name.startswith("."):
+            if name.lower().endswith(VIDEO_SUFFIXES) and not name.startswith("."):
                 yield os.path.join(folder, name)  # noqa: PTH118 (keeps the folder as given)
 
 

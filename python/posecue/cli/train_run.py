@@ -1,0 +1,63 @@
+"""The work of `posecue train`."""
+
+import os
+import sys
+from pathlib import Path
+
+from posecue.cli.loading import simd_target
+from posecue.cli.output import one_line, report
+from posecue.cli.progress import ProgressBar
+from posecue.cli.results import print_json
+from posecue.datasets import read_dataset
+from posecue.errors import ModelError, PosecueError, UsageError
+from posecue.model import Model
+from posecue.video.paths import printable_path
+
+
+class _StageBar(ProgressBar):
+    """A bar for each stage on a terminal, and elsewhere a line."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
+        self._stage = ""
+
+    def __call__(self, stage: str, share: float) -> None:
+        if stage != self._stage:
+            self._stage = stage
+            self._progress.reset(self._task, description=stage)
+            if not sys.stderr.isatty():
+                report(stage)
+        self._progress.update(self._task, completed=share)
+
+
+def run_training(
+    data: Path, output: Path, poses: int, seed: int, cache: Path | None, as_json: bool
+) -> None:
+    simd_target()
+    _check_output(output)
+    dataset = read_dataset(data)
+
+    from posecue.training import Options, train
+
+    try:
+        with _StageBar() as bar:
+            model = train(dataset, Options(poses=poses, seed=seed), cache, bar)
+    except KeyboardInterrupt:
+        raise PosecueError("stopped; the same command goes on from here") from None
+    model.save(output)
+    if as_json:
+        print_json({"model": printable_path(output), "actions": model.action_names})
+    else:
+        print(one_line(f"{printable_path(output)}: {', '.join(model.action_names)}"))
+
+
+def _check_output(path: Path) -> None:
+    """Before the long work, and so that a slip of the hand replaces no video or annotation."""
+    name = printable_path(path)
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise UsageError(f"{name}: its folder is missing or cannot be written to")
+    if path.exists() and not (path.is_file() and path.stat().st_size == 0):
+        try:
+            Model.load(path)
+        except ModelError:
+            raise UsageError(f"{name} exists and is not a model; choose another name") from None
