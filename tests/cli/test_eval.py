@@ -47,8 +47,9 @@ def test_names_stay_text_in_the_terminal_and_the_page(folders, tmp_path):
 def test_each_broken_video_gets_a_line(folders):
     for name in ("first.mp4", "second.mp4"):
         (folders / "none" / name).write_text("not a video")
-    result = run_posecue("eval", folders)
+    result = run_posecue("eval", folders, "--json")
     first, second = result.stderr.splitlines()
+    assert json.loads(result.stdout)["accuracy"] == 1
     assert result.returncode == 1
     assert "first.mp4" in first and "second.mp4" in second
 

@@ -15,13 +15,18 @@ from posecue.model.model import BUNDLED_PATH
 from support.pictures import sliding
 
 
+class Members(dict):
+    def __repr__(self):
+        return "members"  # Hypothesis would print megabytes.
+
+
 @pytest.fixture(scope="module")
 def members(tmp_path_factory):
     """The files within a model of one action."""
     path, bundled = tmp_path_factory.mktemp("model") / "one.npz", Model.bundled()
     replace(bundled, actions=bundled.actions[2:3]).save(path)
     with zipfile.ZipFile(path) as file:
-        return {name: file.read(name) for name in file.namelist()}
+        return Members({name: file.read(name) for name in file.namelist()})
 
 
 def written(path, members):

@@ -18,10 +18,13 @@ PATIENCE_SECONDS = 1.0
 # An open action goes on at this share of the score that starts one.
 _HYSTERESIS = 0.4
 # A snippet counts for an action from this score up, and no single one counts for too much.
-NEUTRAL_SCORE = -0.6
+NEUTRAL_SCORE = -0.4
 _BEST_SCORE = 1.0
+_SHOWING_SCORE = -0.2
 # In torsos: how far an actor is looked for from where they were, and how fast that grows.
 _NEAR, _SPREAD_PER_SECOND = 1.0, 2.0
+# A path much weaker than an open one must lie this much further off to be someone else.
+_CLEARLY_BETTER, _ECHO_REACH = 1.5, 0.6
 
 Node = tuple[Candidates, int]
 
@@ -97,28 +100,39 @@ class Pursuit:
         while len(rows):
             row, rows = int(rows[0]), rows[1:]
             node, score = (candidates, row), float(scores[row])
-            if self._is_outdone(node, score):
+            episode = self._continued_by(node)
+            if self._is_outdone(node, score, episode):
                 continue
-            if episode := self._continued_by(node):
-                episode.extend(node, score)
-                moved.append(episode)
-            elif score >= thresholds[row]:
+            if episode:
+                # A path's score lingers for a window after its action, and must not prolong it.
+                if candidates.matches.score[row] >= _SHOWING_SCORE:
+                    episode.extend(node, score)
+                    moved.append(episode)
+            elif score >= thresholds[row] and not self._is_echo(node, score):
                 moved.append(self._begin(node, score))
             # The best path explains its region, even while it is too short to be an event.
             rows = rows[~same_region(candidates.boxes[row, None], candidates.boxes[rows])[0]]
         return moved
 
-    def _is_outdone(self, node: Node, score: float) -> bool:
-        """Whether a better path of another action, unseen for a moment, holds this region."""
+    def _is_outdone(self, node: Node, score: float, own: Episode | None) -> bool:
+        """Whether another episode with a better path, unseen for a moment, holds this region."""
         candidates, row = node
         rivals = [
             episode.box
             for episode in self.episodes
-            if episode.action != candidates.action[row]
+            if episode is not own
             and episode.score > score
             and episode.time < candidates.time
         ]
         return bool(rivals and same_region(candidates.boxes[row, None], np.array(rivals)).any())
+
+    def _is_echo(self, node: Node, score: float) -> bool:
+        """Whether this is a poorer fit to someone whose action is already being followed."""
+        return any(
+            episode.distance(node) <= 1 + (episode.score > _CLEARLY_BETTER * score) * _ECHO_REACH
+            for episode in self.episodes
+            if episode.action == node[0].action[node[1]] or episode.score > _CLEARLY_BETTER * score
+        )
 
     def _continued_by(self, node: Node) -> Episode | None:
         candidates, row = node

@@ -1,6 +1,7 @@
 """The container of a model: an .npz file of named arrays and one JSON header, with no pickle."""
 
 import io
+import lzma
 import math
 import secrets
 import zipfile
@@ -9,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from os import fsync
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 
@@ -19,6 +21,11 @@ LARGEST_BYTES = 256 << 20
 LARGEST_VALUE = 60_000.0  # what half precision holds
 
 _HEADER = "header.json"
+# What zipfile, and NumPy's parser of array headers, raise on bytes that they cannot read.
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, KeyError, RuntimeError),
+    *(ValueError, TypeError, SyntaxError, TokenError),
+)
 
 
 class Archive:
@@ -54,7 +61,7 @@ def open_archive(path: Path) -> Iterator[Archive]:
         raise ModelError(f"{path}: cannot use this model: {error}") from None
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise ModelError(f"{path}: cannot read the model: {error.strerror}") from None
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, KeyError, RuntimeError, ValueError):
+    except _DAMAGE:
         raise ModelError(f"{path}: not a posecue model, or damaged") from None
 
 

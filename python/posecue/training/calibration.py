@@ -15,7 +15,7 @@ from posecue.training.recording import Recording
 _THRESHOLDS = np.arange(4, 12.25, 0.25)
 LOWEST_THRESHOLD = 2.0
 # A false event in one clip of a hundred is as bad as missing this many in a hundred.
-_FALSE_COST = 6.0
+_FALSE_COST = 3.0
 # Other people score differently by about this much, which smooths the choice.
 _SOFTNESS = 2.0
 
@@ -44,7 +44,7 @@ def _calibrated(action: Action, right: Floats, wrong: Floats) -> Action:
     """From each clip's best path score. A sure hit and a silent clip stand in for too few."""
     right, wrong = np.append(right, 2 * _THRESHOLDS[-1]), np.append(wrong, 0)
     missed = expit((_THRESHOLDS[:, None] - right) / _SOFTNESS).mean(axis=1)
-    false = expit((wrong - _THRESHOLDS[:, None]) / _SOFTNESS * 2).mean(axis=1)
+    false = expit((wrong - _THRESHOLDS[:, None]) / _SOFTNESS).mean(axis=1)
     regression = LogisticRegression(C=0.1, class_weight="balanced").fit(
         np.r_[right, wrong][:, None], np.r_[np.ones_like(right), np.zeros_like(wrong)]
     )

@@ -32,7 +32,7 @@ from posecue.training.survey import least_person_score, survey_action
 # A small data set is mined more often, each time through another crop and zoom.
 _VISITS_PER_ACTION, _MOST_PASSES = 80, 12
 # Of the matches that score this, each of the cascade's floors prunes this share.
-_KEPT_SCORE, _CASCADE_LOSS = -0.3, 0.02
+_KEPT_SCORE, _CASCADE_LOSS = 0.0, 0.02
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from posecue.training.roots import places_near
 _MOST_CLIPS = 120
 _GATE_LOSS = 0.02
 # For other people, and for the places next to the one that suits the person template best.
-_GATE_SLACK = 0.2
+_GATE_SLACK = 0.05
 
 
 @dataclass(frozen=True)
