@@ -18,7 +18,9 @@ from posecue.errors import VideoError
 from posecue.video.paths import StrPath, path_exists
 
 
-def read_dataset(path: StrPath, on_unreadable: Callable[[VideoError], None] | None = None) -> Dataset:
+def read_dataset(
+    path: StrPath, on_unreadable: Callable[[VideoError], None] | None = None
+) -> Dataset:
     """Reads and checks a folder or an annotation file. A DataError lists every problem.
 
     With `on_unreadable`, a video that cannot be decoded goes there and is left out.

@@ -120,9 +120,7 @@ class Pursuit:
         rivals = [
             episode.box
             for episode in self.episodes
-            if episode is not own
-            and episode.score > score
-            and episode.time < candidates.time
+            if episode is not own and episode.score > score and episode.time < candidates.time
         ]
         return bool(rivals and same_region(candidates.boxes[row, None], np.array(rivals)).any())
 

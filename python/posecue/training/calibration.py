@@ -18,6 +18,8 @@ LOWEST_THRESHOLD = 2.0
 _FALSE_COST = 3.0
 # Other people score differently by about this much, which smooths the choice.
 _SOFTNESS = 2.0
+# A brief action never scores much, so its threshold stays below this share of a good clip's score.
+_SHARE_OF_GOOD = 1 / 3
 
 
 def calibrate(model: Model, recordings: Sequence[Recording]) -> Model:
@@ -42,6 +44,9 @@ def calibrate(model: Model, recordings: Sequence[Recording]) -> Model:
 
 def _calibrated(action: Action, right: Floats, wrong: Floats) -> Action:
     """From each clip's best path score. A sure hit and a silent clip stand in for too few."""
+    highest = (
+        max(_SHARE_OF_GOOD * np.quantile(right, 0.9), _THRESHOLDS[0]) if len(right) else np.inf
+    )
     right, wrong = np.append(right, 2 * _THRESHOLDS[-1]), np.append(wrong, 0)
     missed = expit((_THRESHOLDS[:, None] - right) / _SOFTNESS).mean(axis=1)
     false = expit((wrong - _THRESHOLDS[:, None]) / _SOFTNESS).mean(axis=1)
@@ -50,7 +55,7 @@ def _calibrated(action: Action, right: Floats, wrong: Floats) -> Action:
     )
     return replace(
         action,
-        threshold=float(_THRESHOLDS[np.argmin(missed + _FALSE_COST * false)]),
+        threshold=float(min(_THRESHOLDS[np.argmin(missed + _FALSE_COST * false)], highest)),
         slope=max(float(regression.coef_[0, 0]), 0.01),
         intercept=float(regression.intercept_[0]),
     )

@@ -36,10 +36,18 @@ class StoredFrames:
                 yield np.frombuffer(file.read(height * width), np.uint8).reshape(height, width)
 
 
-def cached_frames(video: LabelledVideo, cache: Path, geometry: Geometry) -> tuple[StoredFrames, Floats]:
+def cached_frames(
+    video: LabelledVideo, cache: Path, geometry: Geometry
+) -> tuple[StoredFrames, Floats]:
     """The frames and their times."""
     status = video.path.stat()
-    identity = (video.path.resolve(), video.extent, status.st_size, status.st_mtime_ns, geometry.short_side)
+    identity = (
+        video.path.resolve(),
+        video.extent,
+        status.st_size,
+        status.st_mtime_ns,
+        geometry.short_side,
+    )
     stem = cache / hashlib.sha256(ascii(identity).encode()).hexdigest()[:32]
     pixels, index = stem.with_suffix(".frames"), stem.with_suffix(".npz")
     if not (index.exists() and pixels.exists()):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from posecue import __version__
 from posecue.arrays import Floats
@@ -46,6 +47,8 @@ class Lesson:
     one_camera: bool = False
 
 
+# Clips already keep every core busy, and BLAS sums differently on more threads.
+@threadpool_limits.wrap(1)  # type: ignore[untyped-decorator]
 def learn(
     lesson: Lesson, options: Options, base: Model | None, cache: Path, progress: Progress
 ) -> Model:

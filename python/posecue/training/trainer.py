@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from platformdirs import user_cache_path
-from threadpoolctl import threadpool_limits
 
 from posecue.datasets import DataError, Dataset
 from posecue.errors import PosecueError
@@ -55,25 +54,23 @@ def _train(dataset: Dataset, options: Options, cache: Path, progress: Progress) 
     _check_geometry(options.geometry, base.geometry)
     actions = frozenset(dataset.actions)
     people = people_finder(options.geometry, base.person)
-    # Clips already keep every core busy, and BLAS sums differently on more threads.
-    with threadpool_limits(1):
-        clips: list[Clip] = []
-        videos = each(lambda video: clips_of(video, actions, people, cache), dataset.videos)
-        for done, own in enumerate(videos):
-            progress("Reading videos", done / len(dataset.videos))
-            clips += own
-        _check_actors(clips, dataset)
-        count = min(max(round(_EVERYDAY_SHARE * len(clips)), _FEWEST_EVERYDAY), _MOST_EVERYDAY)
-        everyday = each(lambda index: everyday_clip(actions, options.seed, index), range(count))
-        fitted, held_out = hold_out(clips, options.seed)
-        lesson = Lesson(
-            dataset.actions,
-            [*fitted, *everyday],
-            held_out,
-            dataset.weak_objects,
-            dataset.one_camera,
-        )
-        return learn(lesson, options, base, cache, progress)
+    clips: list[Clip] = []
+    videos = each(lambda video: clips_of(video, actions, people, cache), dataset.videos)
+    for done, own in enumerate(videos):
+        progress("Reading videos", done / len(dataset.videos))
+        clips += own
+    _check_actors(clips, dataset)
+    count = min(max(round(_EVERYDAY_SHARE * len(clips)), _FEWEST_EVERYDAY), _MOST_EVERYDAY)
+    everyday = each(lambda index: everyday_clip(actions, options.seed, index), range(count))
+    fitted, held_out = hold_out(clips, options.seed)
+    lesson = Lesson(
+        dataset.actions,
+        [*fitted, *everyday],
+        held_out,
+        dataset.weak_objects,
+        dataset.one_camera,
+    )
+    return learn(lesson, options, base, cache, progress)
 
 
 def _check_geometry(wanted: Geometry, bundled: Geometry) -> None:
