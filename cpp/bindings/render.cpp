@@ -5,7 +5,7 @@
 #include <cstring>
 #include <vector>
 
-#include "render/rasteriser.h"
+#include "render/rasteriser.hpp"
 
 namespace py = pybind11;
 

@@ -1,4 +1,4 @@
-#include "render/capsule.h"
+#include "render/capsule.hpp"
 
 #include <algorithm>
 #include <bit>

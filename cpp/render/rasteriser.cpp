@@ -1,4 +1,4 @@
-#include "render/rasteriser.h"
+#include "render/rasteriser.hpp"
 
 #include <algorithm>
 #include <cmath>

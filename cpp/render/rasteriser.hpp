@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "render/capsule.h"
+#include "render/capsule.hpp"
 
 namespace posecue {
 
