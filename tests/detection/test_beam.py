@@ -45,9 +45,9 @@ def test_the_best_path_is_that_of_brute_force(seed, window, gap, most_steps):
                 for path, score in paths_to(before):
                     yield [*path, node], score + links[before, node] + scores[node]
 
-    beam = beam_over(links, window=window, gap=gap, most_steps=most_steps)
+    beam = beam_over(links, window=window, most_steps=most_steps)
     for step, (time, nodes) in enumerate(zip(times, steps, strict=True)):
-        totals = beam.advance(time, nodes, np.array([scores[node] for node in nodes]))
+        totals = beam.advance(time, nodes, np.array([scores[node] for node in nodes]), gap)
         for index, node in enumerate(nodes):
             score, path = max(
                 (score, path)
@@ -59,11 +59,11 @@ def test_the_best_path_is_that_of_brute_force(seed, window, gap, most_steps):
 
 
 def test_memory_does_not_grow_with_time():
-    beam = beam_over({("a", "a"): 0.0}, window=10, gap=2, most_steps=12)
+    beam = beam_over({("a", "a"): 0.0}, window=10, most_steps=12)
 
     def held_after(times):
         for time in times:
-            beam.advance(time, ["a"], np.ones(1))
+            beam.advance(time, ["a"], np.ones(1), gap=2)
         return tracemalloc.get_traced_memory()[0]
 
     tracemalloc.start()

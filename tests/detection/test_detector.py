@@ -31,10 +31,10 @@ def is_on(event, truth):
 @pytest.mark.parametrize("action", ["wave", "wave_both", "clap", "box", "walk", "run"])
 def test_each_action_is_one_event_on_its_actor(action):
     scene = scripted_scene([action], 3.0)
-    (event,) = ended(watched(scene))
-    assert event.action == action
-    assert is_on(event, scene.truth[0])
-    assert "head" in event.parts
+    events = ended(watched(scene))
+    assert [event.action for event in events] == [truth.action for truth in scene.truth]
+    assert all(map(is_on, events, scene.truth))
+    assert "head" in events[len(events) // 2].parts
 
 
 def test_standing_about_is_no_event():
@@ -67,6 +67,7 @@ def test_an_event_starts_is_updated_and_ends(waving_scene):
 @pytest.mark.parametrize(
     ("fps", "change"),
     [
+        (5, lambda frame: frame),
         (8, lambda frame: frame),
         (25, lambda frame: frame[:, ::-1]),
         (15, lambda frame: np.dstack([frame] * 3).repeat(3, axis=0).repeat(3, axis=1)),

@@ -89,7 +89,7 @@ def test_whole_performers_are_held_out_and_an_only_clip_never_is():
         return Clip(
             "",
             np.zeros((4, 10, 10), np.uint8),
-            np.arange(4.0),
+            np.arange(4) / 15,
             actor,
             action,
             active,

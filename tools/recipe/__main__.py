@@ -19,7 +19,7 @@ from .rendered import render_corpus
 
 _OPTIONS = Options(
     poses_by_action={"wave": 5, "wave_both": 4, "clap": 4, "box": 6, "walk": 8, "run": 5},
-    passes=1.5,
+    passes=2.0,
 )
 _RENDERED, _RENDERED_HELD_OUT = 5000, 400
 # Real performers are few beside the rendered ones, so their clips are visited more often.

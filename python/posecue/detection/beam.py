@@ -38,20 +38,19 @@ class Beam(Generic[Nodes]):
         link: Callable[[Sequence[Nodes], Nodes], Links],
         *,
         window: float,
-        gap: float,
         most_steps: int,
     ) -> None:
-        self._link, self._window, self._gap = link, window, gap
+        self._link, self._window = link, window
         self._steps: deque[_Step[Nodes]] = deque(maxlen=most_steps)
         self._slot_times = np.full(most_steps, -np.inf)
         self._slot = 0
 
-    def advance(self, time: float, nodes: Nodes, scores: Floats) -> Floats:
-        """Adds a step, and returns the score of the best path to each of its nodes."""
+    def advance(self, time: float, nodes: Nodes, scores: Floats, gap: float) -> Floats:
+        """Adds a step, linked to those up to `gap` before. Returns each node's best path score."""
         self._slot = slot = (self._slot + 1) % len(self._slot_times)
         self._slot_times[slot] = time
         totals = np.full((len(scores), len(self._slot_times)), -np.inf)
-        earlier = [step for step in self._steps if time - step.time <= self._gap]
+        earlier = [step for step in self._steps if time - step.time <= gap]
         earlier_totals = [step.totals for step in earlier]
         links = self._link([step.nodes for step in earlier], nodes) if earlier else None
         if links is not None and len(links[0]):
@@ -64,7 +63,7 @@ class Beam(Generic[Nodes]):
         totals[:, slot] = 0
         totals += scores[:, None]
         # A slot that comes round again must not inherit the paths of its last step.
-        for step in earlier:
+        for step in self._steps:
             step.totals[:, slot] = -np.inf
         self._steps.append(_Step(time, slot, nodes, totals, links, earlier_totals))
         return totals.max(axis=1)

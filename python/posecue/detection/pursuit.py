@@ -74,8 +74,13 @@ def evidence(candidates: Candidates) -> Floats:
 
 
 def beam_of(model: Model) -> Beam[Candidates]:
-    links = link_scorer_of(model)
-    return Beam(links, window=WINDOW_SECONDS, gap=LONGEST_GAP_SECONDS, most_steps=_MOST_STEPS)
+    return Beam(link_scorer_of(model), window=WINDOW_SECONDS, most_steps=_MOST_STEPS)
+
+
+def path_scores(beam: Beam[Candidates], candidates: Candidates) -> Floats:
+    """Advances the beam. However slow the camera, a snippet may follow the one before."""
+    gap = max(LONGEST_GAP_SECONDS, 1.5 * candidates.seconds)
+    return beam.advance(candidates.time, candidates, evidence(candidates), gap)
 
 
 class Pursuit:
@@ -83,6 +88,8 @@ class Pursuit:
         self._thresholds = np.array([action.threshold for action in model.actions])
         self._beam = beam_of(model)
         self.episodes: list[Episode] = []
+        # The boxes that events have used within the window, by time and action.
+        self._used: dict[tuple[float, int], list[Floats]] = {}
 
     def expire(self, time: float) -> list[Episode]:
         """Closes and returns the episodes that have not been seen for too long."""
@@ -92,7 +99,7 @@ class Pursuit:
 
     def advance(self, candidates: Candidates) -> list[Episode]:
         """Returns the episodes that these candidates begin or continue."""
-        scores = self._beam.advance(candidates.time, candidates, evidence(candidates))
+        scores = path_scores(self._beam, candidates)
         thresholds = self._thresholds[candidates.action]
         rows = np.flatnonzero(scores >= _HYSTERESIS * thresholds)
         rows = rows[np.argsort(-scores[rows], kind="stable")]
@@ -109,9 +116,10 @@ class Pursuit:
                     episode.extend(node, score)
                     moved.append(episode)
             elif score >= thresholds[row] and not self._is_echo(node, score):
-                moved.append(self._begin(node, score))
+                moved += self._begin(node, score)
             # The best path explains its region, even while it is too short to be an event.
             rows = rows[~same_region(candidates.boxes[row, None], candidates.boxes[rows])[0]]
+        self._remember(candidates.time, moved)
         return moved
 
     def _is_outdone(self, node: Node, score: float, own: Episode | None) -> bool:
@@ -142,10 +150,26 @@ class Pursuit:
         nearest = min(distances, key=distances.__getitem__, default=None)
         return nearest if nearest and distances[nearest] <= 1 else None
 
-    def _begin(self, node: Node, score: float) -> Episode:
-        path = self._beam.path(node[1])
-        start = path[0][0].time
-        episode = Episode(int(node[0].action[node[1]]), start, path, score, score)
-        episode.velocity += (_neck(node) - _neck(path[0])) / max(episode.time - start, 0.5)
+    def _begin(self, node: Node, score: float) -> list[Episode]:
+        """A path that branches off an event's own must earn the threshold after the branching."""
+        action, path = int(node[0].action[node[1]]), self._beam.path(node[1])
+        for index, (step, row) in reversed(list(enumerate(path))):
+            used = self._used.get((step.time, action))
+            if used and same_region(step.boxes[row, None], np.array(used)).any():
+                path = path[index + 1 :]
+                score = min(score, sum(evidence(step)[row] for step, row in path))
+                break
+        if score < self._thresholds[action]:
+            return []
+        episode = Episode(action, path[0][0].time, path, score, score)
+        episode.velocity += (_neck(node) - _neck(path[0])) / max(episode.time - episode.start, 0.5)
         self.episodes.append(episode)
-        return episode
+        return [episode]
+
+    def _remember(self, time: float, episodes: list[Episode]) -> None:
+        self._used = {
+            key: boxes for key, boxes in self._used.items() if time - key[0] <= WINDOW_SECONDS
+        }
+        for episode in episodes:
+            for step, row in episode.fresh:
+                self._used.setdefault((step.time, episode.action), []).append(step.boxes[row])

@@ -1,4 +1,4 @@
-"""A model as a file. docs/models.md describes the format."""
+"""A model as a file. docs/training.md describes the format."""
 
 from pathlib import Path
 from typing import Annotated, Literal

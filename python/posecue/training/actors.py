@@ -95,7 +95,13 @@ class Actor:
 
 
 def _steady(torso: Floats) -> Floats:
-    known = torso > 0
+    """Smoothed within each run of known frames."""
     steady = np.full(len(torso), np.nan)
-    steady[known] = median_filter(torso[known], _SMOOTHED_FRAMES, mode="nearest")
+    for run in runs(torso > 0):
+        steady[run] = median_filter(torso[run], _SMOOTHED_FRAMES, mode="nearest")
     return steady
+
+
+def runs(flags: Flags) -> list[slice]:
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return [slice(start, end) for start, end in edges.reshape(-1, 2).tolist()]

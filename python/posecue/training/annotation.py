@@ -1,15 +1,17 @@
 """Turns a data set's videos into clips, finding whatever the labels leave open."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from posecue.arrays import Flags, Floats
+from posecue.arrays import Floats
 from posecue.datasets import Keyframe, LabelledVideo, Performance
+from posecue.detection.links import SNIPPET_SECONDS
 from posecue.detection.matcher import Matcher
 from posecue.skeleton import Joint
-from posecue.training.actors import Actor
+from posecue.training.actors import Actor, runs
 from posecue.training.clips import Clip
 from posecue.training.frames import cached_frames
 from posecue.training.locating import locate
@@ -19,49 +21,74 @@ _SPAN_SLACK_SECONDS = 1.0
 # Keyframes this close label the frames between them too.
 _DENSE_SECONDS = 0.21
 
+Span = tuple[float, float]
+
+_log = logging.getLogger(__name__)
+
 
 def clips_of(
     video: LabelledVideo, actions: frozenset[str], people: Matcher, cache: Path
 ) -> list[Clip]:
-    """One clip for each performance, or a single one for a video that has none."""
+    """One clip for each performance, and one for each stretch between them."""
     frames, times = cached_frames(video, cache, people.geometry)
-    performances, nobody = video.performances, Actor.unknown(len(times))
-    absent = actions - {performance.action for performance in performances}
-    whole = Clip(
-        str(video.path), frames, times, nobody, None, np.zeros(len(times), bool), absent,
-        performer=video.person or str(video.path),
-    )  # fmt: skip
-    clips = []
-    for performance in performances:
-        clip = _performed(whole, performance, people)
-        near = [(other, _during(other, times, _SPAN_SLACK_SECONDS)) for other in performances]
-        busy = np.any([span for other, span in near if other.action == performance.action], axis=0)
-        clip = replace(clip, idle=~busy, alone=len(performances) == 1)
-        # Many performances in one long video must not each make a copy of all of it.
-        own = np.flatnonzero(_during(performance, times, 3 * _SPAN_SLACK_SECONDS))
-        clips.append(clip if len(performances) == 1 else clip.during(slice(own[0], own[-1] + 1)))
-    quiet = ~np.any([_during(p, times, 2 * _SPAN_SLACK_SECONDS) for p in performances], axis=0)
-    if len(performances) > 1:
-        edges = np.flatnonzero(np.diff(quiet, prepend=False, append=False)).reshape(-1, 2)
-        clips += [replace(whole, absent=actions).during(slice(*run)) for run in edges]
-    return clips or [whole]
+    spans = {performance: _span(performance) for performance in video.performances}
+    # How many performances of each action are under way at each frame.
+    busy = {performance.action: np.zeros(len(times), int) for performance in spans}
+    for performance, span in spans.items():
+        busy[performance.action][_frames_in(span, times, _SPAN_SLACK_SECONDS)] += 1
+
+    def cut(stretch: slice) -> Clip:
+        count = len(times[stretch])
+        idle = {action: own[stretch] == 0 for action, own in busy.items() if own[stretch].any()}
+        return Clip(
+            str(video.path),
+            frames[stretch],
+            times[stretch],
+            Actor.unknown(count),
+            None,
+            np.zeros(count, bool),
+            absent=actions - set(idle),
+            idle=idle,
+            performer=video.person or str(video.path),
+        )
+
+    clips, crowd = [], sum(busy.values(), np.zeros(len(times), int))
+    for performance, span in spans.items():
+        stretch = _frames_in(span, times, _SPAN_SLACK_SECONDS)
+        clip = replace(
+            cut(stretch), action=performance.action, alone=not (crowd[stretch] > 1).any()
+        )
+        clips.append(_performed(clip, performance, span, people))
+    return clips + [cut(quiet) for quiet in runs(crowd == 0)]
 
 
-def _during(performance: Performance, times: Floats, slack: float = 0) -> Flags:
-    start, end = performance.span or (-np.inf, np.inf)
-    return (start - slack <= times) & (times <= end + slack)
+def _span(performance: Performance) -> Span:
+    """Keyframes bound a performance that has no span. With neither it may be anywhere."""
+    if performance.span or not performance.keyframes:
+        return performance.span or (-np.inf, np.inf)
+    first, last = performance.keyframes[0].time, performance.keyframes[-1].time
+    margin = _DENSE_SECONDS if first < last else _SPAN_SLACK_SECONDS
+    return first - margin, last + margin
 
 
-def _performed(whole: Clip, performance: Performance, people: Matcher) -> Clip:
-    clip = replace(whole, action=performance.action, active=_during(performance, whole.times))
-    keyframes = performance.keyframes
-    actor = _annotated(clip, keyframes)
+def _frames_in(span: Span, times: Floats, slack: float) -> slice:
+    return slice(times.searchsorted(span[0] - slack), times.searchsorted(span[1] + slack, "right"))
+
+
+def _performed(clip: Clip, performance: Performance, span: Span, people: Matcher) -> Clip:
+    if not len(clip.times):
+        return clip
+    clip.active[_frames_in(span, clip.times, SNIPPET_SECONDS / 2)] = True
+    actor = _annotated(clip, performance.keyframes)
     if actor.known.any():
-        first, last = keyframes[0].time, keyframes[-1].time
-        active = clip.active
-        if not performance.span and first < last:
-            active = _during(replace(performance, span=(first, last)), clip.times, _DENSE_SECONDS)
+        active = clip.active | actor.known
         return replace(clip, actor=actor.with_guesses(clip.times, active), active=active)
+    if any(keyframe.joints is not None for keyframe in performance.keyframes):
+        _log.warning(
+            "%s: %s has no box and not both shoulders, so its actor is taken to be who moves most",
+            clip.name,
+            performance.action,
+        )
     found, moving = locate(clip, people)
     active = clip.active & found.known if performance.span else moving
     return replace(clip, actor=replace(found, objects=actor.objects), active=active)

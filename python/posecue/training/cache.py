@@ -38,8 +38,9 @@ class PlaneCache:
         self._path = folder / "rows"
         shape = (_MOST_BYTES // layout.size, layout.size)
         # A mapped file that outgrows its disk kills the process, with no error to catch.
-        if shutil.disk_usage(folder).free < _MOST_BYTES:
-            raise OSError(errno.ENOSPC, f"it needs {_MOST_BYTES / 1e9:.1f} GB more of free space")
+        taken = self._path.stat().st_blocks * 512 if self._path.exists() else 0
+        if shutil.disk_usage(folder).free + taken < _MOST_BYTES:
+            raise OSError(errno.ENOSPC, f"it needs {_MOST_BYTES / 1e9:.1f} GB of free space")
         # The file is sparse: rows that are never written take neither disk nor memory.
         self._rows: Bytes = np.memmap(
             self._path, np.uint8, "r+" if self._path.exists() else "w+", shape=shape

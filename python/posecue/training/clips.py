@@ -1,19 +1,20 @@
 """Training video, and what is known about it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from posecue import _core
 from posecue.arrays import Bytes, Flags, Floats
-from posecue.detection.clock import follows
+from posecue.detection.clock import LONGEST_STEP_SECONDS, follows
 from posecue.detection.links import SNIPPET_SECONDS
 from posecue.model import Geometry
 from posecue.training.actors import Actor
 from posecue.training.frames import StoredFrames
 
 _PIECE_FRAMES = 48
+_LEAD_FRAMES = 2  # of a snippet, before its last
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,8 @@ class Clip:
     active: Flags  # the frames in which the actor does the action
     absent: frozenset[str]  # actions that nobody does, anywhere in the clip
     alone: bool = False  # whatever is found away from the actor is wrong
-    idle: Flags | None = None  # frames in which the actor is known not to do the action
+    # For actions that do occur: the frames in which nobody does them.
+    idle: Mapping[str, Flags] = field(default_factory=dict)
     performer: str = ""  # clips of one performer are held out together
 
     @property
@@ -39,7 +41,12 @@ class Clip:
     def usable(self) -> Flags:
         """The snippets that show the action at a known or guessed place within the picture."""
         inside = ((self.actor.neck >= 0) & (self.actor.neck < self.size)).all(axis=1)
-        return self.active & self.actor.known & inside & (np.arange(len(self.times)) >= 2)
+        return self.active & self.actor.known & inside & self.ends_snippet
+
+    @property
+    def ends_snippet(self) -> Flags:
+        is_prompt = np.diff(self.times, prepend=-np.inf) <= LONGEST_STEP_SECONDS
+        return is_prompt & np.roll(is_prompt, 1) & (np.arange(len(self.times)) >= _LEAD_FRAMES)
 
     @property
     def keyframes(self) -> Flags:
@@ -49,7 +56,10 @@ class Clip:
         """Stretches of a few seconds, so that work falls evenly on long and short clips."""
         count = max(1, round(len(self.times) / _PIECE_FRAMES))
         cuts = np.linspace(0, len(self.times), count + 1).astype(int)
-        return [self.during(frames) for frames in map(slice, cuts[:-1], cuts[1:])]
+        return [
+            self.during(frames)
+            for frames in map(slice, np.maximum(cuts[:-1] - _LEAD_FRAMES, 0), cuts[1:])
+        ]
 
     def during(self, frames: slice) -> "Clip":
         return replace(
@@ -58,7 +68,7 @@ class Clip:
             times=self.times[frames],
             actor=self.actor.during(frames),
             active=self.active[frames],
-            idle=None if self.idle is None else self.idle[frames],
+            idle={action: flags[frames] for action, flags in self.idle.items()},
         )
 
 

@@ -16,7 +16,7 @@ from posecue.detection.matcher import Matcher
 from posecue.model import Background, Templates
 from posecue.model.templates import FULL_FEATURE
 from posecue.training.background import discriminant_roots
-from posecue.training.cache import PlaneCache
+from posecue.training.cache import PlaneCache, Planes
 from posecue.training.clips import Clip
 from posecue.training.design import Design
 from posecue.training.floors import learn_floors
@@ -29,6 +29,7 @@ from posecue.training.rows import RowLayout
 LEAST_MOVING = 0.015
 # Mining may prune hard: a negative that it misses is met again in a later round.
 _MINING_LOSS = 0.1
+_UNGATED_SHARE = 0.35
 _MOST_FIRST_VISITS = 1500
 # The templates that err most hide the others' mistakes, so rounds are many and at first short.
 _SMALLEST_ROUND, _LARGEST_ROUND, _GROWTH = 12, 600, 0.15
@@ -101,12 +102,12 @@ class Fit:
             )
         ]
 
-    def _miner(self, admitted: float) -> Miner:
+    def _miner(self, admitted: float, gate: Matcher | None) -> Miner:
         matcher = Matcher(
             self._options.geometry,
             self.templates(-MARGIN, -MARGIN, _MINING_LOSS),
             least_moving=LEAST_MOVING,
-            gate=self._gate,
+            gate=gate,
         )
         seen = [scores[np.isfinite(scores)] for scores in self._unlabelled]
         admits = self._options.semi_supervised
@@ -128,18 +129,22 @@ class Fit:
     def _begin(self) -> None:
         clips = [clip for design in self.layout.designs for clip in design.templates]
         jobs = self._jobs(clips, 0, min(2 * len(clips), _MOST_FIRST_VISITS), stage=0)
-        miner = self._miner(0)
+        miner = self._miner(0, None)
         for planes in each(lambda job: miner.as_designed(*job), jobs):
             self._cache.add(planes)
         self._start_from_discriminants()
 
     def _round(self, clips: Sequence[Clip], size: int, done: float) -> None:
-        miner = self._miner(_MOST_ADMITTED * min(1, 2 * done))
+        admitted = _MOST_ADMITTED * min(1, 2 * done)
+        # Some visits go without the gate, so that it only saves time and hides no false match.
+        gated, ungated = self._miner(admitted, self._gate), self._miner(admitted, None)
         jobs = self._jobs(clips, self._visited, size, stage=1)
+
+        def visit(job: Job) -> tuple[Planes, list[float]]:
+            return (ungated if job[1].random() < _UNGATED_SHARE else gated).visit(*job)
+
         names = [design.name for design in self.layout.designs]
-        for (clip, _), (planes, scores) in zip(
-            jobs, each(lambda job: miner.visit(*job), jobs), strict=True
-        ):
+        for (clip, _), (planes, scores) in zip(jobs, each(visit, jobs), strict=True):
             self._cache.add(planes)
             if scores and clip.action:
                 recent = self._unlabelled[names.index(clip.action)]

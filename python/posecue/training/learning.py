@@ -15,7 +15,9 @@ from posecue.datasets import ActionTraits
 from posecue.detection.candidates import person_gate
 from posecue.detection.matcher import Matcher
 from posecue.detection.pursuit import NEUTRAL_SCORE
+from posecue.errors import PosecueError
 from posecue.model import Action, Background, Model, Templates
+from posecue.model.storage import MOST_SHAPES
 from posecue.training.background import measure_background
 from posecue.training.calibration import LOWEST_THRESHOLD, calibrate
 from posecue.training.clips import Clip
@@ -32,6 +34,7 @@ from posecue.training.survey import least_person_score, survey_action
 
 # A small data set is mined more often, each time through another crop and zoom.
 _VISITS_PER_ACTION, _MOST_PASSES = 80, 12
+_MOST_LINK_CLIPS = 400
 # Of the matches that score this, each of the cascade's floors prunes this share.
 _KEPT_SCORE, _CASCADE_LOSS = 0.0, 0.02
 
@@ -78,10 +81,9 @@ def learn(
     # Actions with too few clips to spare one are judged on their own.
     spared = {clip.action for clip in lesson.held_out if clip.usable.any()}
     stand_ins = [clip for clip in lesson.clips if clip.action and clip.action not in spared]
-    recordings = record(model, [*lesson.held_out, *stand_ins])
     if options.learn_links:
-        model = learn_links(model, recordings)
-    model = calibrate(model, recordings)
+        model = learn_links(model, record(model, clips[:: -(-len(clips) // _MOST_LINK_CLIPS)]))
+    model = calibrate(model, record(model, [*lesson.held_out, *stand_ins]))
 
     progress("Finishing", 0)
     # Old clips go along, or mistakes on them would no longer be looked for.
@@ -126,6 +128,8 @@ class _Course:
                     weak_objects=lesson.weak_objects,
                 )
             )
+        if sum(design.shapes for design in designs) > MOST_SHAPES:
+            raise PosecueError(f"a model holds at most {MOST_SHAPES} poses, mirror images included")
         self._scene_maps: list[Floats | None] = [
             learn_scene_map(design, options.geometry) if lesson.one_camera else None
             for design in designs
@@ -187,6 +191,12 @@ def _fingerprint(lesson: Lesson, options: Options, base: Model | None) -> str:
         )
         digest.update(ascii(labels).encode())
         actor = clip.actor
-        for array in (clip.active, clip.idle, actor.box, actor.joints, *actor.objects.values()):
-            digest.update(b"" if array is None else array.tobytes())
+        for array in (
+            clip.active,
+            *clip.idle.values(),
+            actor.box,
+            actor.joints,
+            *actor.objects.values(),
+        ):
+            digest.update(array.tobytes())
     return digest.hexdigest()[:32]

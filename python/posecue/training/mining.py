@@ -106,8 +106,10 @@ class Miner:
     def _judge(self, playback: Playback, frame: int, found: Matches) -> tuple[Flags, Flags]:
         """Which matches are wrong, and which lie on the actor."""
         clip = playback.clip
-        is_idle = clip.idle is not None and clip.idle[frame]
-        is_absent = [n in clip.absent or (is_idle and n == clip.action) for n in self._names]
+        is_absent = [
+            name in clip.absent or (name in clip.idle and clip.idle[name][frame])
+            for name in self._names
+        ]
         is_wrong = np.array(is_absent, bool)[self._matcher.template_actions[found.template]]
         distance, rescaling = offsets_from_actor(playback, frame, found, self._matcher.geometry)
         if clip.alone and not clip.actor.is_guess[frame]:

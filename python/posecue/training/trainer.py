@@ -1,5 +1,6 @@
 """Trains a model on a user's data set."""
 
+import fcntl
 import hashlib
 import logging
 import shutil
@@ -41,7 +42,13 @@ def train(
     folder = cache or user_cache_path("posecue") / hashlib.sha256(paths).hexdigest()[:16]
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        model = _train(dataset, options or Options(), folder, progress)
+        with (folder / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            model = _train(dataset, options or Options(), folder, progress)
+    except BlockingIOError:
+        raise PosecueError(
+            f"{folder}: another training is using it; wait, or give another cache"
+        ) from None
     except OSError as error:
         raise PosecueError(f"{folder}: cannot keep the cache there: {error.strerror}") from None
     if cache is None:
@@ -87,7 +94,8 @@ def _check_actors(clips: Sequence[Clip], dataset: Dataset) -> None:
             )
     learnable = {clip.action for clip in clips if clip.keyframes.any()}
     problems = [
-        f"{name}: no clip shows a moving person with the head and shoulders in view"
+        f"{name}: no clip shows a moving person, with head and shoulders in view, "
+        "at 2 or more frames a second"
         for name in dataset.actions
         if name not in learnable
     ]
