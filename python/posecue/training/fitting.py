@@ -112,7 +112,9 @@ class Fit:
         seen = [scores[np.isfinite(scores)] for scores in self._unlabelled]
         admits = self._options.semi_supervised
         admission = [np.quantile(s, 1 - admitted) if admits and len(s) else np.inf for s in seen]
-        return Miner(self.layout, matcher, self._options, self._scene_maps, np.array(admission))
+        return Miner(
+            self.layout, matcher, self._options, self._scene_maps, np.array(admission), self._gate
+        )
 
     def _jobs(self, clips: Sequence[Clip], first: int, count: int, stage: int) -> list[Job]:
         """Visits go through the clips in a new order each pass, each with randomness of its own."""

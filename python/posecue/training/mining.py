@@ -23,7 +23,10 @@ _ON_ACTOR, _OFF_ACTOR = (0.7, 0.6), (1.1, 0.85)
 
 
 class Miner:
-    """`admission` is, for each action, the score from which an unlabelled frame joins in."""
+    """`admission` is, for each action, the score from which an unlabelled frame joins in.
+
+    `people` is the person gate, whether or not the matcher searches behind it.
+    """
 
     def __init__(
         self,
@@ -32,9 +35,11 @@ class Miner:
         options: Options,
         scene_maps: Sequence[Floats | None],
         admission: Floats,
+        people: Matcher | None,
     ) -> None:
         self._layout, self._matcher, self._options = layout, matcher, options
         self._scene_maps, self._admission = scene_maps, admission
+        self._people = people
         self._names = [design.name for design in layout.designs]
 
     def as_designed(self, clip: Clip, rng: np.random.Generator) -> Planes:
@@ -114,7 +119,19 @@ class Miner:
         distance, rescaling = offsets_from_actor(playback, frame, found, self._matcher.geometry)
         if clip.alone and not clip.actor.is_guess[frame]:
             is_wrong |= (distance > _OFF_ACTOR[0]) | (rescaling > _OFF_ACTOR[1])
-        return is_wrong, (distance < _ON_ACTOR[0]) & (rescaling < _ON_ACTOR[1])
+        on_actor = (distance < _ON_ACTOR[0]) & (rescaling < _ON_ACTOR[1])
+        if self._people and not clip.alone:
+            # The labels say nothing of what others do, but where nobody is, nobody acts.
+            is_wrong |= ~on_actor & ~_is_admitted(self._people, playback, found)
+        return is_wrong, on_actor
+
+
+def _is_admitted(gate: Matcher, playback: Playback, found: Matches) -> Flags:
+    everyone = np.ones(gate.templates.count, bool)
+    scores = gate.read(gate.cascade.match(playback.snippet, found.place, everyone)).score
+    return (scores.reshape(-1, len(everyone)) >= gate.templates.score_floors[..., 0].ravel()).any(
+        axis=1
+    )
 
 
 class _Draft:
