@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import av
@@ -124,3 +125,9 @@ def test_an_unreadable_file_is_named_with_the_cause(tmp_path, name, make, cause)
     make(tmp_path / name)
     with pytest.raises(VideoError, match=f"{name}: {cause}"):
         list(read_file(tmp_path / name))
+
+
+def test_a_title_that_is_not_utf8_does_no_harm(needs_ffmpeg, tmp_path):
+    title = os.fsdecode(b"title=caf\xe9")
+    ffmpeg("-i", write_pattern(tmp_path / "a.mp4", 5), "-metadata", title, tmp_path / "b.avi")
+    assert len(list(read_file(tmp_path / "b.avi"))) == 5

@@ -129,9 +129,8 @@ class Miner:
 def _is_admitted(gate: Matcher, playback: Playback, found: Matches) -> Flags:
     everyone = np.ones(gate.templates.count, bool)
     scores = gate.read(gate.cascade.match(playback.snippet, found.place, everyone)).score
-    return (scores.reshape(-1, len(everyone)) >= gate.templates.score_floors[..., 0].ravel()).any(
-        axis=1
-    )
+    passes = scores.reshape(-1, len(everyone)) >= gate.templates.score_floors[..., 0].ravel()
+    return passes.sum(axis=1) > 0
 
 
 class _Draft:

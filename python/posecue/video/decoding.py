@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import Any, cast
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -27,7 +27,7 @@ class Decoder:
     def __init__(self, container: InputContainer) -> None:
         self.stream = _video_stream(container)
         self.damaged_packets = 0
-        self.clock_may_jump = bool(container.format.flags & cast(int, Flags.ts_discont.value))
+        self.clock_may_jump = bool(container.format.flags & Flags.ts_discont.value)
         fps = float(self.stream.guessed_rate or 0)
         self.frame_seconds = 1 / (fps if 0 < fps <= _HIGHEST_CREDIBLE_FPS else _USUAL_FPS)
 

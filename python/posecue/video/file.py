@@ -32,7 +32,7 @@ class VideoFile:
         with self._naming_errors():
             if Path(path).is_file() and Path(path).stat().st_size == 0:
                 raise VideoError("the file is empty")
-            self._container = av.open(ffmpeg_path(path), metadata_errors="replace")
+            self._container = av.open(ffmpeg_path(path))
             self._decoder = Decoder(self._container)
         tags = {key.lower(): value for key, value in self._container.metadata.items()}
         self.comment = tags.get("comment", "")

@@ -40,7 +40,6 @@ def read_stream(address: StreamAddress, clock: UnixClock) -> Iterator[Frame]:
             address.secret_url,
             container_options=_OPTIONS,
             timeout=_TIMEOUT_SECONDS,
-            metadata_errors="replace",
         ) as container:
             for number, frame in enumerate(_timed_frames(container, clock)):
                 # After a timeout FFmpeg hands over the frame it was holding, then waits again.
