@@ -67,7 +67,7 @@ class VideoFile:
                 self._seconds_read = max(self._seconds_read, end)
             if packet.size:
                 self._last_packet_is_partial = packet.is_corrupt
-            if packet.stream.index == self._decoder.stream.index:
+            if packet.stream and packet.stream.index == self._decoder.stream.index:
                 yield packet
 
     def _declared_seconds(self) -> float | None:
