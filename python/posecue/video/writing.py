@@ -29,12 +29,13 @@ def _encode(path: Path, images: Iterable[tuple[float, Image]], comment: str) -> 
     with av.open(ffmpeg_path(path), "w") as container:
         container.metadata["comment"] = comment
         stream = container.add_stream("libx264", options={"crf": "20", "preset": "veryfast"})
-        stream.codec_context.time_base = _TICK
+        codec = stream.codec_context
+        codec.time_base = _TICK
         tick = -1
         for time, image in images:
             if tick < 0:
                 # The pixel format that every player knows needs even sizes.
-                stream.height, stream.width = (size + size % 2 for size in image.shape[:2])
+                codec.height, codec.width = (size + size % 2 for size in image.shape[:2])
             frame = av.VideoFrame.from_ndarray(image, format="bgr24")
             tick = max(tick + 1, round(time / _TICK))
             frame.pts, frame.time_base = tick, _TICK
