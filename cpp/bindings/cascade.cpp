@@ -84,15 +84,6 @@ Integers match(const Cascade& self, SharedSnippet& shared, const Integers& rows,
       self.templates().parts);
 }
 
-std::vector<float> moving_shares(const Cascade& self, SharedSnippet& shared, const Integers& rows) {
-  const auto places = shared.places(rows, 0);
-  return shared.use([&] {
-    std::vector<float> shares;
-    for (const Place& place : places) shares.push_back(self.moving_share(shared.snippet, place));
-    return shares;
-  });
-}
-
 }  // namespace
 
 void bind_cascade(py::module_& module) {
@@ -106,8 +97,7 @@ void bind_cascade(py::module_& module) {
            "most_roots"_a = defaults.most_roots, "per_place"_a = defaults.suppress.per_place,
            "most"_a = defaults.suppress.most)
       .def("match", match, "snippet"_a, "places"_a, "wanted"_a, "part_centres"_a = py::none(),
-           "slack"_a = 0)
-      .def("moving_shares", moving_shares, "snippet"_a, "places"_a);
+           "slack"_a = 0);
 }
 
 }  // namespace posecue

@@ -52,9 +52,8 @@ class Cascade {
                                std::span<const bool> wanted, std::span<const float> part_centres,
                                int slack) const;
 
-  float moving_share(const Snippet& snippet, const Place& place) const;
-
  private:
+  float moving_share(const Snippet& snippet, const Place& place) const;
   void list_places(const Snippet& snippet, int level, float least_moving,
                    std::vector<Place>& places) const;
   void find_roots(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const;

@@ -71,7 +71,6 @@ class Cascade:
         part_centres: NDArray[np.float32] | None = None,
         slack: int = 0,
     ) -> NDArray[np.int32]: ...
-    def moving_shares(self, snippet: Snippet, places: NDArray[np.int32]) -> list[float]: ...
 
 def solve_svm(
     rows: NDArray[np.uint8],

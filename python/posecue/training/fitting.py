@@ -102,13 +102,11 @@ class Fit:
             )
         ]
 
-    def _miner(self, admitted: float, gate: Matcher | None) -> Miner:
-        matcher = Matcher(
-            self._options.geometry,
-            self.templates(-MARGIN, -MARGIN, _MINING_LOSS),
-            least_moving=LEAST_MOVING,
-            gate=gate,
-        )
+    def _mining_templates(self) -> list[Templates]:
+        return self.templates(-MARGIN, -MARGIN, _MINING_LOSS)
+
+    def _miner(self, templates: list[Templates], admitted: float, gate: Matcher | None) -> Miner:
+        matcher = Matcher(self._options.geometry, templates, least_moving=LEAST_MOVING, gate=gate)
         seen = [scores[np.isfinite(scores)] for scores in self._unlabelled]
         admits = self._options.semi_supervised
         admission = [np.quantile(s, 1 - admitted) if admits and len(s) else np.inf for s in seen]
@@ -131,15 +129,16 @@ class Fit:
     def _begin(self) -> None:
         clips = [clip for design in self.layout.designs for clip in design.templates]
         jobs = self._jobs(clips, 0, min(2 * len(clips), _MOST_FIRST_VISITS), stage=0)
-        miner = self._miner(0, None)
+        miner = self._miner(self._mining_templates(), 0, None)
         for planes in each(lambda job: miner.as_designed(*job), jobs):
             self._cache.add(planes)
         self._start_from_discriminants()
 
     def _round(self, clips: Sequence[Clip], size: int, done: float) -> None:
         admitted = _MOST_ADMITTED * min(1, 2 * done)
+        templates = self._mining_templates()
         # Some visits go without the gate, so that it only saves time and hides no false match.
-        gated, ungated = self._miner(admitted, self._gate), self._miner(admitted, None)
+        gated, ungated = (self._miner(templates, admitted, gate) for gate in (self._gate, None))
         jobs = self._jobs(clips, self._visited, size, stage=1)
 
         def visit(job: Job) -> tuple[Planes, list[float]]:
