@@ -9,6 +9,7 @@ import numpy as np
 from posecue.skeleton import Joint
 from posecue.synthetic.backgrounds import furniture, random_background
 from posecue.synthetic.body import Body, retarget
+from posecue.synthetic.company import placed
 from posecue.synthetic.distractions import film_distraction
 from posecue.synthetic.figure import Figure
 from posecue.synthetic.framing import Framing, random_camera
@@ -33,8 +34,9 @@ def shoot(
     framing: Framing,
     photos: Sequence[Path] = (),
     size: tuple[int, int] = (320, 240),
+    company: Sequence[Motion] = (),
 ) -> Shot:
-    """`yaw` is in radians from straight in front of the figure."""
+    """`yaw` is in radians from straight in front of the actor, whose joints the shot has."""
     body = Body.random(rng)
     motion = retarget(motion, body)
     joints = motion.at(times)
@@ -48,7 +50,12 @@ def shoot(
     outfit = Outfit.random(rng, top=behind * rng.uniform(0.8, 1.2) if rng.random() < 0.15 else None)
     figure = Figure(body, outfit, motion, wrist_swing=rng.uniform(0, 1.6), gaze=rng.normal(0, 0.25))
     stage = Stage(camera, background, Light.random(rng, camera), log_uniform(rng, 1 / 250, 1 / 28))
-    frames = np.array(list(stage.film([figure], times)))
+    figures = [figure]
+    for other in company:
+        build, there = Body.random(rng), [each.motion.at(times) for each in figures]
+        moves = placed(rng, retarget(other, build), times, camera, there)
+        figures.append(Figure(build, Outfit.random(rng), moves))
+    frames = np.array(list(stage.film(figures, times)))
 
     if rng.random() < 0.12:
         top = pelvis[1] + abs(pelvis[1] - neck[1]) * rng.uniform(-0.15, 1.1)
