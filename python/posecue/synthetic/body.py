@@ -20,6 +20,7 @@ from posecue.synthetic.motion import (
 
 HEIGHT = 1.72  # Of every body, roughly: only proportions show in a picture.
 ANKLE_HEIGHT = 0.08
+_TRUNK_CLEARANCE, _LIMB_CLEARANCE = 0.09, 0.03  # Metres of flesh between a joint and the floor.
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Body:
 
 
 def retarget(motion: Motion, body: Body) -> Motion:
-    """The same bone directions with the body's lengths, standing on the floor at y = 0."""
+    """The same bone directions with the body's lengths, on the floor at y = 0."""
     source = motion.joints
     joints = np.empty_like(source)
     left, up, forward = body_axes(source, SHOULDERS)
@@ -91,8 +92,24 @@ def retarget(motion: Motion, body: Body) -> Motion:
     joints[:, Joint.NECK] = joints[:, SHOULDERS].mean(axis=1)
     _keep_hands_together(source, joints, body)
 
-    floor = np.percentile(joints[:, ANKLES, 1].min(axis=1), 20) - ANKLE_HEIGHT
-    return replace(motion, joints=joints - floor * UP)
+    return replace(motion, joints=_grounded(joints))
+
+
+def _grounded(joints: Floats) -> Floats:
+    """Feet show where the floor is only while they are under the body, so not on a bed."""
+    feet = joints[:, ANKLES, 1].min(axis=1)
+    rise = joints[:, Joint.PELVIS, 1] - feet
+    if (on_feet := rise > 0.25).any():
+        floor = np.percentile(feet[on_feet], 20) - ANKLE_HEIGHT
+    else:  # A body that lies throughout keeps its height, if a bed could explain it.
+        lowest = joints[..., 1].min()
+        floor = 0.0 if 0 < lowest < 0.8 else lowest - _LIMB_CLEARANCE
+    joints = joints - floor * UP
+    trunk = joints[:, [Joint.HEAD, Joint.NECK, Joint.PELVIS], 1].min(axis=1)
+    joints[..., 1] += np.maximum(_TRUNK_CLEARANCE - trunk, 0)[:, None]
+    down = joints[:, Joint.PELVIS, 1] < 0.5
+    joints[down, :, 1] = np.maximum(joints[down, :, 1], _LIMB_CLEARANCE)
+    return joints
 
 
 def _limb_length(joints: Floats, limbs: tuple[tuple[Joint, Joint, Joint], ...]) -> float:

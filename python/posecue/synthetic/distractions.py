@@ -1,13 +1,17 @@
-"""Movement that is no person: passing boxes, foliage in the wind and changing light."""
+"""Movement that is no person: props, foliage in the wind, screens and changing light."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+import cv2
 import numpy as np
 
-from posecue.synthetic import textures
-from posecue.synthetic.backgrounds import as_picture
+from posecue.synthetic import props, textures
+from posecue.synthetic.backgrounds import as_picture, random_background
+from posecue.synthetic.blocks import draw_blocks
 from posecue.synthetic.camera import Camera, camera_axes
 from posecue.synthetic.capsules import Capsules, capsule
+from posecue.synthetic.framing import camera_on
 from posecue.synthetic.geometry import (
     FORWARD,
     Floats,
@@ -23,17 +27,83 @@ from posecue.synthetic.stage import Light, Stage
 
 
 def film_distraction(rng: Random, background: Picture, times: Floats) -> Iterator[Picture]:
-    kind = rng.random()
-    if kind < 0.2:
-        return _changing_light(rng, background, times)
-    if kind < 0.5:
-        return _passing_box(rng, background, times)
+    kinds = {
+        _changing_light: 2,
+        _passing_box: 1,
+        _screen: 2,
+        _passing_shadow: 2,
+        _in_the_wind: 5,
+        _rigid_prop: 8,
+        _soft_prop: 5,
+    }
+    shares = np.array(list(kinds.values()))
+    return list(kinds)[rng.choice(len(kinds), p=shares / shares.sum())](rng, background, times)
+
+
+def _camera_on(rng: Random, background: Picture, tallness: float) -> Camera:
+    """Placed as for a person, round a prop at the origin."""
     height, width = background.shape
-    camera = Camera(vector(0, 1, log_uniform(rng, 2, 6)), camera_axes(), 300, width, height)
-    solid = Capsules.joined(list((_foliage if kind < 0.8 else _swinging_things)(rng, times)))
+    return camera_on(rng, vector(0, [0, tallness], 0), (width, height))
+
+
+def _rigid_prop(rng: Random, background: Picture, times: Floats) -> Iterator[Picture]:
+    prop = (props.car, props.door, props.toppling, props.dropped)[
+        rng.choice(4, p=[0.28, 0.24, 0.33, 0.15])
+    ]
+    camera = _camera_on(rng, background, 1.4)
+    if prop is props.car:
+        camera = replace(camera, position=camera.position * rng.uniform(2.5, 4))
+    light = Light.random(rng, camera).towards
+    for piece in prop(rng, times):
+        yield draw_blocks(background, camera, piece, light)[0]
+
+
+def _soft_prop(rng: Random, background: Picture, times: Floats) -> Iterator[Picture]:
+    prop, tallness = (props.pet, 0.6) if rng.random() < 0.55 else (props.curtain, 2.0)
+    camera = _camera_on(rng, background, tallness)
+    return _film(rng, camera, background, Capsules.joined(list(prop(rng, times))))
+
+
+def _film(rng: Random, camera: Camera, background: Picture, solid: Capsules) -> Iterator[Picture]:
     tiles = [textures.cloth(rng, rng.uniform(20, 200), rng.random() < 0.4) for _ in range(2)]
     stage = Stage(camera, background, Light.random(rng, camera))
     return stage.draw(solid, solid.ends, as_picture(np.array(tiles)))
+
+
+def _screen(rng: Random, background: Picture, times: Floats) -> Iterator[Picture]:
+    """A television that pans and cuts."""
+    height, width = background.shape
+    across = int(min(height, width) * rng.uniform(0.2, 0.65))
+    down = across * 9 // 16
+    left, top = rng.integers(width - across), rng.integers(height - down)
+    for frame, time in enumerate(times):
+        if frame == 0 or rng.random() < 0.1:
+            show, pan = random_background(rng, (width, height)), rng.normal(0, (15, 50))
+        shown = np.roll(show, np.rint(pan * time).astype(int).tolist(), (0, 1))[:down, :across]
+        picture = background.copy()
+        picture[max(top - 3, 0) : top + down + 3, max(left - 3, 0) : left + across + 3] = 20
+        picture[top : top + down, left : left + across] = shown
+        yield picture
+
+
+def _passing_shadow(rng: Random, background: Picture, times: Floats) -> Iterator[Picture]:
+    """Of a cloud, of leaves, or of something outside the picture."""
+    height, width = background.shape
+    blots = textures.grain(rng, *rng.uniform(1.5, 6, 2), rng.normal(0, 0.5))
+    shade = (1 - rng.uniform(0.15, 0.55) * ease(blots, 0.3, 0.9)).astype(np.float32)
+    zoom, drift = width / len(shade), rng.normal(0, (60, 20))
+    sway = rng.uniform(2, 15) * wander(rng, times, 1)[:, None]
+    for x, y in (drift * times[:, None] + sway).tolist():
+        matrix = np.array([[zoom, 0, x], [0, zoom, y]])
+        cast = cv2.warpAffine(shade, matrix, (width, height), borderMode=cv2.BORDER_WRAP)
+        yield as_picture(background * cast)
+
+
+def _in_the_wind(rng: Random, background: Picture, times: Floats) -> Iterator[Picture]:
+    height, width = background.shape
+    camera = Camera(vector(0, 1, log_uniform(rng, 2, 6)), camera_axes(), 300, width, height)
+    things = _foliage if rng.random() < 0.6 else _swinging_things
+    return _film(rng, camera, background, Capsules.joined(list(things(rng, times))))
 
 
 def _changing_light(rng: Random, background: Picture, times: Floats) -> Iterator[Picture]:

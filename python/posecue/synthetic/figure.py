@@ -21,7 +21,7 @@ from posecue.synthetic.motion import (
     Motion,
     body_axes,
 )
-from posecue.synthetic.outfit import Material, Outfit
+from posecue.synthetic.outfit import Bag, Material, Outfit
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,21 @@ class Figure:
         """The hands keep the grip that they have at the first of the times."""
         joints = self.motion.at(times)
         parts = (self._trunk(joints), self._head(joints), self._arms(joints, times))
-        return Capsules.joined([part for group in (*parts, self._legs(joints)) for part in group])
+        groups = (*parts, self._legs(joints), self._bag(joints))
+        return Capsules.joined([part for group in groups for part in group])
+
+    def _bag(self, joints: Floats) -> Iterator[Capsules]:
+        if self.outfit.bag is None:
+            return
+        left, up, forward = body_axes(joints, SHOULDERS)
+        if self.outfit.bag is Bag.BACK:
+            top = joints[:, Joint.NECK] - 0.12 * up - 0.17 * self.body.girth * forward
+            yield capsule(top, top - 0.24 * up, (0.14, 0.16), left, Material.SHOE, depth=0.65)
+            return
+        side = 1 if self.outfit.bag is Bag.LEFT_HIP else -1
+        top = joints[:, Joint.PELVIS] + 0.1 * up + side * 0.22 * self.body.girth * left
+        radii = (0.14, 0.16)
+        yield capsule(top, top - 0.16 * up, radii, forward, Material.SHOE, depth=0.4, cap=0.3)
 
     def _trunk(self, joints: Floats) -> Iterator[Capsules]:
         body, outfit = self.body, self.outfit

@@ -84,8 +84,9 @@ def hand(wrist: Floats, along: Floats, left: Floats, side: float, grip: Grip) ->
 
 def foot(knee: Floats, ankle: Floats, left: Floats, side: float) -> Capsules:
     shin = unit(knee - ankle)
-    # A foot lies flat while it bears weight, and follows the shin once it is lifted.
-    up = unit(mix(UP, shin, 0.15 + 0.85 * ease(ankle[:, 1:2], 0.09, 0.2)))
+    # A foot lies flat while it bears weight, and follows the shin once it is lifted or laid down.
+    free = np.maximum(ease(ankle[:, 1:2], 0.09, 0.2), ease(-shin[:, 1:2], -0.45, -0.25))
+    up = unit(mix(UP, shin, 0.15 + 0.85 * free))
     forward = unit(cross(left, up) + 0.2 * side * left)
     heel = ankle - 0.035 * up - 0.015 * forward
     toe = ankle - 0.05 * up + 0.15 * forward

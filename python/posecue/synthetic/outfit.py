@@ -1,7 +1,7 @@
 """What a figure wears."""
 
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 
 import cv2
 import numpy as np
@@ -20,6 +20,12 @@ class Material(IntEnum):
     SHOE = 6
 
 
+class Bag(Enum):
+    BACK = auto()
+    LEFT_HIP = auto()
+    RIGHT_HIP = auto()
+
+
 @dataclass(frozen=True)
 class Outfit:
     tiles: Picture  # One for each material.
@@ -31,6 +37,7 @@ class Outfit:
     hair_length: float  # Metres below the ears, or 0.
     hair_volume: float
     hood: bool
+    bag: Bag | None = None
 
     @staticmethod
     def random(

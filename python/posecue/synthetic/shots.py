@@ -8,15 +8,18 @@ import numpy as np
 
 from posecue.skeleton import Joint
 from posecue.synthetic.backgrounds import furniture, random_background
-from posecue.synthetic.body import Body, retarget
+from posecue.synthetic.blocks import Block, draw_blocks, hidden
+from posecue.synthetic.body import retarget
+from posecue.synthetic.camera import Camera
 from posecue.synthetic.company import placed
 from posecue.synthetic.distractions import film_distraction
 from posecue.synthetic.figure import Figure
 from posecue.synthetic.framing import Framing, random_camera
-from posecue.synthetic.geometry import Floats, Picture, Random, log_uniform
+from posecue.synthetic.geometry import Floats, Picture, Random, log_uniform, unit
+from posecue.synthetic.looks import any_body, any_outfit
 from posecue.synthetic.motion import Motion, heading
-from posecue.synthetic.outfit import Outfit
-from posecue.synthetic.sensor import Sensor
+from posecue.synthetic.recording import record
+from posecue.synthetic.seats import bystanding, floor, supports
 from posecue.synthetic.stage import Light, Stage
 
 
@@ -37,40 +40,65 @@ def shoot(
     company: Sequence[Motion] = (),
 ) -> Shot:
     """`yaw` is in radians from straight in front of the actor, whose joints the shot has."""
-    body = Body.random(rng)
+    body = any_body(rng)
     motion = retarget(motion, body)
     joints = motion.at(times)
-    camera = random_camera(rng, joints, heading(joints) + yaw, framing, size)
+    camera = random_camera(rng, joints, _facing(joints) + yaw, framing, size)
     pixels = camera.project(joints)[..., :2]
-    background = random_background(rng, size, photos)
+
+    cast = [(body, motion)]
+    for other in company:
+        build, there = any_body(rng), [moves.at(times) for _, moves in cast]
+        cast.append((build, placed(rng, retarget(other, build), times, camera, there)))
+    stage = _furnished(rng, camera, [moves for _, moves in cast], times, photos)
 
     pelvis, neck = pixels[:, Joint.PELVIS].mean(axis=0), pixels[:, Joint.NECK].mean(axis=0)
     column, row = np.clip(neck, 0, np.array(size) - 1).astype(int)
-    behind = float(background[row : row + 30, max(column - 20, 0) : column + 20].mean())
-    outfit = Outfit.random(rng, top=behind * rng.uniform(0.8, 1.2) if rng.random() < 0.15 else None)
-    figure = Figure(body, outfit, motion, wrist_swing=rng.uniform(0, 1.6), gaze=rng.normal(0, 0.25))
-    stage = Stage(camera, background, Light.random(rng, camera), log_uniform(rng, 1 / 250, 1 / 28))
-    figures = [figure]
-    for other in company:
-        build, there = Body.random(rng), [each.motion.at(times) for each in figures]
-        moves = placed(rng, retarget(other, build), times, camera, there)
-        figures.append(Figure(build, Outfit.random(rng), moves))
+    behind = float(stage.background[row : row + 30, max(column - 20, 0) : column + 20].mean())
+    figures = [
+        Figure(build, any_outfit(rng, behind), moves, rng.uniform(0, 1.6), rng.normal(0, 0.25))
+        for build, moves in cast
+    ]
     frames = np.array(list(stage.film(figures, times)))
 
-    if rng.random() < 0.12:
-        top = pelvis[1] + abs(pelvis[1] - neck[1]) * rng.uniform(-0.15, 1.1)
+    top = pelvis[1] + abs(pelvis[1] - neck[1]) * rng.uniform(-0.15, 1.1)
+    if rng.random() < 0.08 and pixels[:, Joint.NECK, 1].max() < top - 10:
         piece, mask = furniture(rng, size, pelvis[0], top)
         np.copyto(frames, piece, where=mask > 0)
-    return Shot(_through_random_sensor(rng, list(frames)), pixels)
+    return Shot(*record(rng, list(frames), pixels, times))
 
 
 def shoot_nobody(
     rng: Random, times: Floats, photos: Sequence[Path] = (), size: tuple[int, int] = (320, 240)
 ) -> Shot:
     frames = list(film_distraction(rng, random_background(rng, size, photos), times))
-    return Shot(_through_random_sensor(rng, frames), np.full((len(times), len(Joint), 2), np.nan))
+    return Shot(*record(rng, frames, np.full((len(times), len(Joint), 2), np.nan), times))
 
 
-def _through_random_sensor(rng: Random, frames: list[Picture]) -> Picture:
-    sensor = Sensor.random(rng)
-    return np.array([sensor.capture(frame, rng) for frame in frames])
+def _facing(joints: Floats) -> float:
+    """Taken from the more upright frames, because a lying body faces no way along the floor."""
+    uprightness = unit(joints[:, Joint.NECK] - joints[:, Joint.PELVIS])[:, 1]
+    return heading(joints[uprightness > uprightness.max() - 0.3])
+
+
+def _furnished(
+    rng: Random, camera: Camera, motions: list[Motion], times: Floats, photos: Sequence[Path]
+) -> Stage:
+    background = random_background(rng, (camera.width, camera.height), photos)
+    light, shutter = Light.random(rng, camera), log_uniform(rng, 1 / 250, 1 / 28)
+    actor = motions[0].at(times)
+    if rng.random() < (0.6 if camera.position[1] > 2 else 0.25):
+        background = draw_blocks(background, camera, [floor(rng, actor)], light.towards)[0]
+
+    blocks: list[Block] = []
+    for motion in motions:
+        piece = supports(rng, motion)
+        # A clip that is labelled with an action has to show it.
+        if piece and hidden(piece, camera, actor[:, [Joint.HEAD, Joint.NECK]]) < 0.4:
+            blocks += piece
+    everyone = np.concatenate([motion.at(times) for motion in motions])
+    blocks += bystanding(rng, camera, everyone, blocks)
+    if not blocks:
+        return Stage(camera, background, light, shutter)
+    background, depths = draw_blocks(background, camera, blocks, light.towards)
+    return Stage(camera, background, light, shutter, depths)

@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from posecue._core.render import draw_capsules
+from posecue._core.render import TEXTURE_SIDE, draw_capsules
 from posecue.synthetic.camera import Camera
 from posecue.synthetic.capsules import Capsules
 from posecue.synthetic.figure import Figure
 from posecue.synthetic.geometry import UP, Floats, Picture, Random, dot, unit
 
 _SHADOW_SHRINK = 4  # Shadows are soft, so they are drawn small.
+_RAMP = (np.indices((1, TEXTURE_SIDE, TEXTURE_SIDE))[1] * 256 // TEXTURE_SIDE).astype(np.uint8)
 
 
 @dataclass(frozen=True)
@@ -26,14 +28,14 @@ class Light:
     @staticmethod
     def random(rng: Random, camera: Camera) -> "Light":
         right, _, sight = camera.axes
-        wall = rng.uniform(0.3, 1.0) if rng.random() < 0.35 else None
+        wall = rng.uniform(0.3, 1.0) if rng.random() < 0.3 and sight[1] > -0.3 else None
         frontal = rng.uniform(1.0, 2.5) if wall else rng.uniform(-0.3, 1.2)
         strength = rng.uniform(0.25, 0.9)
         return Light(
             towards=unit(rng.normal(0, 0.7) * right + rng.uniform(0.4, 1.3) * UP - frontal * sight),
             strength=strength,
             ambient=rng.uniform(0.85, 1.1) - 0.6 * strength,
-            shadow=rng.uniform(0.08, 0.3 if wall else 0.55) if rng.random() < 0.55 else 0.0,
+            shadow=rng.uniform(0.08, 0.3 if wall else 0.55) if rng.random() < 0.7 else 0.0,
             wall=wall,
         )
 
@@ -44,6 +46,7 @@ class Stage:
     background: Picture
     light: Light
     shutter: float = 1 / 100  # Seconds.
+    depths: Floats | None = None  # Of the furniture in the background, which can hide a solid.
 
     def film(self, figures: list[Figure], times: Floats) -> Iterator[Picture]:
         if not figures:
@@ -62,8 +65,29 @@ class Stage:
         """`earlier_ends` are where the capsules were when the shutter opened."""
         towards = (self.camera.axes @ self.light.towards * self.light.strength).tolist()
         rows = solid.rows(self.camera, earlier_ends)
-        for background, frame_rows in zip(self._shadowed(solid, tiles), rows, strict=True):
-            yield draw_capsules(background, frame_rows, tiles, towards, self.light.ambient)
+        backgrounds = self._shadowed(solid, tiles)
+        for background, frame_rows, hidden in zip(
+            backgrounds, rows, self._hidden(solid), strict=True
+        ):
+            picture = draw_capsules(background, frame_rows, tiles, towards, self.light.ambient)
+            yield picture if hidden is None else np.where(hidden, background, picture)
+
+    def _hidden(self, solid: Capsules) -> Iterator[NDArray[np.bool_] | None]:
+        """The rasteriser returns no depth, so capsules are drawn again with theirs as a grey."""
+        if self.depths is None:
+            yield from [None] * len(solid.ends)
+            return
+        distances = self.camera.local(solid.ends)[..., 2] - 0.8 * solid.radii
+        near, span = distances.min(), np.ptp(distances) + 1e-3
+        # Tiles repeat, so a margin keeps the caps from wrapping round.
+        shaded = replace(solid, texture_rows=0.15 + 0.7 * (distances - near) / span)
+        rows = replace(shaded, texture=0 * solid.texture).rows(self.camera, solid.ends)
+        limit = 256 * (0.15 + 0.7 * (self.depths - near) / span)
+        limit = np.clip(limit, 0, 255).astype(np.uint8)
+        far = np.full_like(self.background, 255)
+        for frame_rows in rows:
+            greys = draw_capsules(far, frame_rows, _RAMP, (0, 0, 0), 1)
+            yield cv2.erode(greys, np.ones((3, 3), np.uint8)) > limit
 
     def _shadowed(self, solid: Capsules, tiles: Picture) -> Iterator[Picture]:
         camera, light = self.camera, self.light
