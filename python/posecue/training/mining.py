@@ -17,7 +17,7 @@ from posecue.training.rows import RowLayout
 MARGIN = 1.0
 _RIVAL_LOSS = 1.5
 _MOST_ROOTS = 300
-_MOST_RIVALS, _MOST_MISTAKES = 2, 2
+_MOST_RIVALS, _MOST_MISTAKES, _MOST_HIDDEN = 2, 2, 6
 # In torsos and octaves: within the first a match is on the actor, beyond the second clearly off.
 _ON_ACTOR, _OFF_ACTOR = (0.7, 0.6), (1.1, 0.85)
 
@@ -69,7 +69,7 @@ class Miner:
                     < self._admission[self._matcher.template_actions[truth.template[0]]]
                 ):
                     truth = None
-            self._add_snippet(draft, playback, frame, truth)
+            self._add_snippet(draft, playback, frame, truth, rng)
         return draft.finish(), unlabelled
 
     def _begin(self, clip: Clip, rng: np.random.Generator) -> tuple[Playback, "_Draft"]:
@@ -88,7 +88,12 @@ class Miner:
         return frames & ((frames.cumsum() + rng.integers(stride)) % stride == 0)
 
     def _add_snippet(
-        self, draft: "_Draft", playback: Playback, frame: int, truth: Matches | None
+        self,
+        draft: "_Draft",
+        playback: Playback,
+        frame: int,
+        truth: Matches | None,
+        rng: np.random.Generator,
     ) -> None:
         table = self._matcher.cascade.search(playback.snippet, most_roots=_MOST_ROOTS, most=48)
         found = self._matcher.read(table)
@@ -103,6 +108,26 @@ class Miner:
         mistakes = np.flatnonzero(is_wrong & (found.score + bonus > -MARGIN))[:_MOST_MISTAKES]
         if len(mistakes):
             draft.add_negative(found.take(mistakes), MARGIN + bonus[mistakes])
+            hidden = self._hidden_by(playback, frame, found.take(mistakes), rng)
+            draft.add_rivals(hidden, MARGIN + self._bonus(playback, hidden))
+
+    def _hidden_by(
+        self, playback: Playback, frame: int, mistakes: Matches, rng: np.random.Generator
+    ) -> Matches:
+        """Other templates that are badly wrong where the worst mistake is.
+
+        A template that has met no negative fires everywhere. A search shows only the few that
+        err most, so without this each round would mend only those.
+        """
+        if mistakes.score[0] <= 0:
+            return mistakes.take(np.zeros(0, int))
+        others = np.ones(self._matcher.templates.count, bool)
+        others[mistakes.template] = False
+        table = self._matcher.cascade.match(playback.snippet, mistakes.place[:1], others)
+        found = self._matcher.read(table)
+        is_wrong, _ = self._judge(playback, frame, found)
+        rows = np.flatnonzero(is_wrong & (found.score > 0))
+        return found.take(rng.permutation(rows)[:_MOST_HIDDEN])
 
     def _bonus(self, playback: Playback, matches: Matches) -> Floats:
         actions = self._matcher.template_actions[matches.template]
