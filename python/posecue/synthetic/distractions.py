@@ -89,7 +89,7 @@ def _screen(rng: Random, background: Picture, times: Floats) -> Iterator[Picture
 def _passing_shadow(rng: Random, background: Picture, times: Floats) -> Iterator[Picture]:
     """Of a cloud, of leaves, or of something outside the picture."""
     height, width = background.shape
-    blots = textures.grain(rng, *rng.uniform(1.5, 6, 2), rng.normal(0, 0.5))
+    blots = textures.grain(rng, rng.uniform(1.5, 6), rng.uniform(1.5, 6), rng.normal(0, 0.5))
     shade = (1 - rng.uniform(0.15, 0.55) * ease(blots, 0.3, 0.9)).astype(np.float32)
     zoom, drift = width / len(shade), rng.normal(0, (60, 20))
     sway = rng.uniform(2, 15) * wander(rng, times, 1)[:, None]

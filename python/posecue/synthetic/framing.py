@@ -63,8 +63,9 @@ def camera_on(rng: Random, points: Floats, size: tuple[int, int]) -> Camera:
     """Mounted like those for a whole figure, and looking at points [n, 3] from any side."""
     yaw = rng.uniform(-np.pi, np.pi)
     if rng.random() < _CORNER_SHARE:
-        return _in_corner(rng, points[None], yaw, size)
-    return _across_room(rng, points[None], yaw, size, rng.uniform(0.6, 1.9), 1.1)
+        cameras = [_in_corner(rng, points[None], yaw, size) for _ in range(3)]
+        return min(cameras, key=lambda camera: camera.local(points)[0, 2] / camera.focal)
+    return _across_room(rng, points[None], yaw, size, rng.uniform(0.6, 1.9), 0.85)
 
 
 def _shown(camera: Camera, points: Floats) -> float:

@@ -39,11 +39,11 @@ def any_outfit(rng: Random, behind: float | None = None) -> Outfit:
         tiles[_CLOTH] = greys + (tiles[_CLOTH] - greys) * rng.uniform(0.05, 0.4)
         outfit = replace(outfit, tiles=as_picture(tiles))
     cut = rng.random()
-    if cut < 0.06:  # A long coat or a dressing gown.
+    if cut < 0.035:  # A long coat or a dressing gown.
         outfit = replace(outfit, hem=rng.uniform(0.4, 0.62), skirt=0, sleeves=1.98, looseness=0.025)
-    elif cut < 0.1:
+    elif cut < 0.05:
         outfit = replace(outfit, skirt=rng.uniform(0.5, 0.75), hem=0.0, trousers=0.4)
-    elif cut < 0.2:  # Baggy clothes.
+    elif cut < 0.15:  # Baggy clothes.
         outfit = replace(outfit, looseness=rng.uniform(0.025, 0.042))
     if rng.random() < 0.12:
         outfit = replace(outfit, bag=list(Bag)[int(rng.integers(len(Bag)))])

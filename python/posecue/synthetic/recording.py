@@ -14,8 +14,8 @@ def record(
 ) -> tuple[Picture, Floats]:
     """The frames as a random camera stores them, and where that leaves the joints in pixels."""
     sensor, gains = Sensor.random(rng), exposure(rng, times)
-    if rng.random() < 0.13:  # Low light.
-        gains = gains * rng.uniform(0.3, 0.6)
+    if rng.random() < 0.1:  # Low light.
+        gains = gains * rng.uniform(0.4, 0.7)
         sensor = replace(sensor, noise=rng.uniform(1.5, 5), black=max(sensor.black, 0))
     if rng.random() < 0.1:
         shifts = shake(rng, times)
