@@ -48,7 +48,7 @@ def bystanding(rng: Random, camera: Camera, joints: Floats, taken: list[Block]) 
             continue
         piece = put(furniture.any_piece(rng), rng.uniform(0, 2 * np.pi), place)
         clear = camera.local(place)[2] > 1.3 and not _touches(piece, joints, 0.1)
-        if clear and hidden(piece, camera, joints[:, _TRUNK]) < 0.1:
+        if clear and hidden(piece, camera, joints[:, _TRUNK]) < 0.03:
             blocks += piece
     return blocks
 
@@ -76,7 +76,10 @@ def _resting(motion: Motion) -> tuple[Mask, Mask]:
     behind = dot(joints[:, ANKLES].mean(axis=1) - weight, unit(thighs.mean(axis=1) * _FLOOR))[:, 0]
     seat_high = (pelvis[:, 1] > 0.34) & (pelvis[:, 1] < 0.85)
     sitting = off_the_legs & seat_high & (uprightness > 0.5) & (behind > 0.13)
-    return sitting, off_the_legs & (np.abs(uprightness) < 0.4) & (pelvis[:, 1] < 0.95)
+    feet = joints[:, ANKLES].mean(axis=1)
+    crouching = (feet[:, 1] < 0.2) & (length((feet - pelvis) * _FLOOR)[:, 0] < 0.4)
+    level = (np.abs(uprightness) < 0.4) & (pelvis[:, 1] < 0.95)
+    return sitting, off_the_legs & level & ~crouching
 
 
 def _touches(piece: Piece, joints: Floats, margin: float) -> bool:
@@ -103,15 +106,19 @@ def _seat_under(rng: Random, joints: Floats, sitting: Mask) -> Piece:
 def _bed_under(rng: Random, joints: Floats, lying: Mask, sitting: Mask, height: float) -> Piece:
     """Turned so that it is small and the legs pass through it least."""
     body = joints[lying][:, [*_TRUNK, *SHOULDERS, *ANKLES]].reshape(-1, 3)
-    borne = np.concatenate([body[body[:, 1] > height], joints[sitting | lying, Joint.PELVIS]])
+    hips = joints[sitting | lying, Joint.PELVIS]
+    borne = np.concatenate([body[body[:, 1] > height], hips])
     least_width, tile = rng.uniform(0.7, 1.5), np.zeros((1, 1))
     options = []
     for turn in np.linspace(0, 2 * np.pi, 24, endpoint=False).tolist():
         local = rotated(borne, UP, -turn)
         low, high = local.min(axis=0) - 0.15, local.max(axis=0) + 0.15
+        # Head and feet may overhang the edge that the legs were swung over.
+        low[2] = max(low[2], rotated(hips, UP, -turn)[:, 2].min() - 0.25)
         half, width = max((high[0] - low[0]) / 2, 0.95), max(high[2] - low[2], least_width)
         place = rotated(np.array([(low[0] + high[0]) / 2, 0, low[2]]), UP, turn)
         bulk = put([Block.between((-half, 0, 0), (half, height, width), tile)], turn, place)[0]
-        options.append((float(60 * bulk.holds(joints)) + half * width, half, width, turn, place))
+        misfit = 200 * bulk.holds(joints) + 8 * (local[:, 2] < low[2]).mean()
+        options.append((float(misfit) + half * width, half, width, turn, place))
     _, half, width, turn, place = min(options, key=lambda option: option[0])
     return put(furniture.bed(rng, half, width, height), turn, place)

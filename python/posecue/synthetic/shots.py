@@ -92,10 +92,9 @@ def _furnished(
 
     blocks: list[Block] = []
     for motion in motions:
-        piece = supports(rng, motion)
-        # A clip that is labelled with an action has to show it.
-        if piece and hidden(piece, camera, actor[:, [Joint.HEAD, Joint.NECK]]) < 0.4:
-            blocks += piece
+        # A clip that is labelled with an action has to show it, so a sofa may lose its back.
+        chest = actor[:, [Joint.HEAD, Joint.NECK]]
+        blocks += [part for part in supports(rng, motion) if hidden([part], camera, chest) < 0.2]
     everyone = np.concatenate([motion.at(times) for motion in motions])
     blocks += bystanding(rng, camera, everyone, blocks)
     if not blocks:
