@@ -1,19 +1,17 @@
 """Which frames of a take or clip really show its action, judged from the joints."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from posecue.skeleton import Joint
 from posecue.synthetic.geometry import Floats
 from posecue.synthetic.motion import ANKLES, ELBOWS, HIPS, SHOULDERS, WRISTS
 
-Mask = NDArray[np.bool_]
+from .one_offs import falling, sitting_down, standing_up
+from .signals import RATE, Mask, bridged, extent, norm, stretches, windows
 
 # Lengths below are in torsos, and speeds in torsos a second.
-_RATE = 30  # Joints are resampled to this many frames a second.
 _LONGEST_HOLE = 0.5  # Seconds without joints that are still judged.
 
 
@@ -26,9 +24,9 @@ def active_frames(action: str, joints: Floats, times: Floats) -> Mask:
     if known.sum() < 3:
         return np.zeros(len(times), bool)
     seen = times[known]
-    grid = np.arange(seen[0], seen[-1] + 1 / _RATE, 1 / _RATE)
+    grid = np.arange(seen[0], seen[-1] + 1 / RATE, 1 / RATE)
     even = np.apply_along_axis(lambda track: np.interp(grid, seen, track), 0, joints[known])
-    torso = _norm(even[:, SHOULDERS].mean(axis=1) - even[:, HIPS].mean(axis=1))
+    torso = norm(even[:, SHOULDERS].mean(axis=1) - even[:, HIPS].mean(axis=1))
     active = _JUDGES[action](even / max(np.median(torso), 1e-9))
 
     before = seen[np.maximum(np.searchsorted(seen, times, "right") - 1, 0)]
@@ -42,13 +40,13 @@ def _waving_arm(joints: Floats, arm: int) -> Mask:
     forearm_up = joints[:, WRISTS[arm], 1] > joints[:, ELBOWS[arm], 1] + 0.1
     raised = (wrist[:, 1] > 0) | (forearm_up & (wrist[:, 1] > -0.45))
     active = np.zeros(len(joints), bool)
-    for stretch in _stretches(_bridged(raised, 1.4)):
+    for stretch in stretches(bridged(raised, 1.4)):
         # The wave itself begins once the hand first gets to the height at which it goes on.
         heights = wrist[stretch, 1]
         level = min(np.percentile(heights, 40), heights.max() - 0.15)
         up = np.flatnonzero(heights >= level - 0.05) + stretch.start
         active[up[0] : up[-1] + 1] = True
-    return active & _bridged(_extent(wrist, 0.3) > 0.08, 0.5)
+    return active & bridged(extent(wrist, 0.3) > 0.08, 0.5)
 
 
 def _wave(joints: Floats) -> Mask:
@@ -61,31 +59,31 @@ def _wave_both(joints: Floats) -> Mask:
 
 def _clap(joints: Floats) -> Mask:
     between = joints[:, WRISTS[0]] - joints[:, WRISTS[1]]
-    gap = _norm(between)
+    gap = norm(between)
     raised = joints[:, WRISTS, 1].min(axis=1) > joints[:, HIPS, 1].mean(axis=1) + 0.25
     if not raised.any():
         return raised
     touching = raised & (gap < min(gap[raised].min() + 0.25, 0.9))
-    clapping = _windows(_bridged(touching, 1.5), 0.12).max(axis=-1)
-    return clapping & _bridged(_extent(between, 0.3) > 0.07, 0.5)
+    clapping = windows(bridged(touching, 1.5), 0.12).max(axis=-1)
+    return clapping & bridged(extent(between, 0.3) > 0.07, 0.5)
 
 
 def _box(joints: Floats) -> Mask:
     wrists = joints[:, WRISTS] - joints[:, SHOULDERS]
-    punching = (wrists[..., 1] > -0.55) & (_extent(wrists, 0.15) > 0.2)
+    punching = (wrists[..., 1] > -0.55) & (extent(wrists, 0.15) > 0.2)
     # A hand that moves mostly up or down is being raised or lowered.
-    level = _extent(wrists[..., 1:2], 0.15) < 0.75 * _extent(wrists, 0.15)
-    return _bridged((punching & level).max(axis=1), 0.9)
+    level = extent(wrists[..., 1:2], 0.15) < 0.75 * extent(wrists, 0.15)
+    return bridged((punching & level).max(axis=1), 0.9)
 
 
 def _on_foot(joints: Floats, slowest: float) -> Mask:
-    travelling = _extent(joints[:, HIPS].mean(axis=1), 0.25) / 0.5 > slowest
+    travelling = extent(joints[:, HIPS].mean(axis=1), 0.25) / 0.5 > slowest
     if joints.shape[-1] == 2:  # Someone coming towards the camera hardly moves in the picture.
-        stepping = _extent(joints[:, ANKLES[0]] - joints[:, ANKLES[1]], 0.25) / 0.5 > 0.7 * slowest
+        stepping = extent(joints[:, ANKLES[0]] - joints[:, ANKLES[1]], 0.25) / 0.5 > 0.7 * slowest
         travelling |= stepping
-    active = _bridged(travelling, 0.5)
-    for stretch in _stretches(active):
-        active[stretch] = stretch.stop - stretch.start >= 0.4 * _RATE
+    active = bridged(travelling, 0.5)
+    for stretch in stretches(active):
+        active[stretch] = stretch.stop - stretch.start >= 0.4 * RATE
     return active
 
 
@@ -96,33 +94,7 @@ _JUDGES: dict[str, Callable[[Floats], Mask]] = {
     "box": _box,
     "walk": lambda joints: _on_foot(joints, 0.7),
     "run": lambda joints: _on_foot(joints, 1.4),
+    "sit_down": sitting_down,
+    "stand_up": standing_up,
+    "fall": falling,
 }
-
-
-def _norm(vectors: Floats) -> Floats:
-    return np.linalg.norm(vectors, axis=-1)
-
-
-def _windows(values: NDArray[Any], seconds: float) -> NDArray[Any]:
-    """Along a new last axis, the values from this long before each frame to this long after."""
-    reach = round(seconds * _RATE)
-    nearby = np.arange(len(values))[:, None] + np.arange(-reach, reach + 1)
-    return np.moveaxis(values[np.clip(nearby, 0, len(values) - 1)], 1, -1)
-
-
-def _extent(points: Floats, seconds: float) -> Floats:
-    return _norm(np.ptp(_windows(points, seconds), axis=-1))
-
-
-def _stretches(mask: Mask) -> list[slice]:
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
-    return [slice(start, stop) for start, stop in edges.reshape(-1, 2)]
-
-
-def _bridged(mask: Mask, seconds: float) -> Mask:
-    """Fills the short gaps between true stretches."""
-    filled = mask.copy()
-    for gap in _stretches(~mask):
-        inner = gap.start > 0 and gap.stop < len(mask)
-        filled[gap] = inner and gap.stop - gap.start <= seconds * _RATE
-    return filled

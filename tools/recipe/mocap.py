@@ -1,6 +1,7 @@
 """Motion-capture takes, cleaned and labelled with what they show and surely do not."""
 
 import csv
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from posecue.synthetic.motion import (
     HIPS,
     LEGS,
     SHOULDERS,
+    WRISTS,
     Grip,
     Motion,
     body_axes,
@@ -24,14 +26,18 @@ from posecue.synthetic.motion import (
 )
 from posecue.synthetic.posing import UPPER_BODY
 
-from .activity import Mask, active_frames
+from .activity import active_frames
+from .signals import Mask, extent, windows
 
-ACTIONS = ("wave", "wave_both", "clap", "box", "walk", "run")
+ONE_OFF = ("sit_down", "stand_up", "fall")
+ACTIONS = ("wave", "wave_both", "clap", "box", "walk", "run", *ONE_OFF)
 ON_FOOT = frozenset({"walk", "run"})
 
 _FPS = 30.0
 _OPTICAL = {"bandai", "cmu", "cmu_eval", "hdm05"}  # The others were recorded with a Kinect.
 _SHORTEST_ACTION = 0.5  # Seconds.
+IDLE_MARGIN = 0.25  # Seconds between an action and the frames that surely lack it.
+_SEAT_CHANGES = {"sit_down", "stand_up"}
 
 # Words of a label or description, and the actions that such a take is no negative for.
 _RESEMBLANCES = {
@@ -51,7 +57,11 @@ _RESEMBLANCES = {
     "in place": ON_FOOT,
     "little travel": ON_FOOT,
     "vacuum": {"walk"},
+    "squat": _SEAT_CHANGES,
+    "lie down": _SEAT_CHANGES,
 }
+# Takes in which the hips drop and rise, and yet nobody sits.
+_STOOPS = "pick_up|bend|on the floor \\(like|hop|jump"
 
 
 @dataclass(frozen=True)
@@ -59,11 +69,12 @@ class Take:
     name: str
     dataset: str
     performer: str
-    label: str  # The source's own class.
+    label: str  # The source's own class and description, or a script's name.
     motion: Motion  # Fitted to the standard body.
     action: str | None
     active: Mask  # For each frame of the motion.
     absent: frozenset[str]
+    idle: dict[str, Mask]  # For actions that are not absent, the frames that surely lack them.
 
 
 def load_takes(data: Path) -> list[Take]:
@@ -94,15 +105,33 @@ def _take(row: dict[str, str], joints: Floats) -> Take | None:
         active = active_frames(action, motion.joints, motion.times)
         if active.sum() < _SHORTEST_ACTION * _FPS:
             return None
+    label = f"{row['label']} {description}"
     absent = set(ACTIONS) - {action}
     for words, resembled in _RESEMBLANCES.items():
-        if words in f"{row['label']} {description}":
+        if words in label:
             absent -= resembled
     travel = np.linalg.norm(np.ptp(motion.joints[:, Joint.PELVIS, ::2], axis=0))
     if action not in ON_FOOT and travel > 0.9:
         absent -= ON_FOOT
+    if not re.search(_STOOPS, label):
+        absent -= {
+            change
+            for change in _SEAT_CHANGES
+            if active_frames(change, motion.joints, motion.times).any()
+        }
+    idle = {action: _idle(action, motion.joints, active)} if action else {}
     name, performer = f"{dataset}/{row['take']}", f"{dataset}/{row['performer']}"
-    return Take(name, dataset, performer, row["label"], motion, action, active, frozenset(absent))
+    return Take(name, dataset, performer, label, motion, action, active, frozenset(absent), idle)
+
+
+def _idle(action: str, joints: Floats, active: Mask) -> Mask:
+    """A repeating action can be too slight for `active`, so what performs it must be still too."""
+    away = ~windows(active, IDLE_MARGIN).max(axis=-1)
+    if action in ONE_OFF:
+        return away
+    if action in ON_FOOT:
+        return away & (extent(joints[:, ANKLES], 0.25).max(axis=1) < 0.08)
+    return away & (extent(joints[:, WRISTS], 0.2).max(axis=1) < 0.06)
 
 
 def _action(label: str, description: str) -> str | None:

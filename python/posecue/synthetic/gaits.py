@@ -56,7 +56,7 @@ def travel(rng: Random, gait: Gait, times: Floats) -> Floats:
     cycle, vigour = strides + rng.random(), rng.uniform(0.8, 1.12)
     arm_swing, elbow = rng.uniform(*gait.arm_swing), rng.uniform(*gait.elbow)
     for side, arm, leg, own in zip(SIDES, ARMS, LEGS, (cycle, cycle + 0.5), strict=True):
-        thigh, knee = vigour * _repeat(gait.thigh, own), vigour * _repeat(gait.knee, own)
+        thigh, knee = vigour * repeated(gait.thigh, own), vigour * repeated(gait.knee, own)
         point_limb(joints, leg, _swung(thigh, -0.01 * side), _swung(thigh - knee, -0.03 * side))
         ahead = -np.cos(2 * np.pi * (own + 0.04))
         upper = arm_swing * ahead - elbow / 6
@@ -73,7 +73,7 @@ def travel(rng: Random, gait: Gait, times: Floats) -> Floats:
     return joints + vector(sway, height, vigour * gait.stride * strides)[:, None]
 
 
-def _repeat(curve: tuple[float, ...], cycle: Floats) -> Floats:
+def repeated(curve: tuple[float, ...], cycle: Floats) -> Floats:
     knots = np.linspace(0, 1, len(curve) + 1)
     return CubicSpline(knots, [*curve, curve[0]], bc_type="periodic")(cycle)
 

@@ -14,7 +14,16 @@ from posecue.synthetic.motion import Motion
 from posecue.synthetic.outfit import Outfit
 from posecue.synthetic.room import draw_room
 from posecue.synthetic.scene import Scene, Truth
-from posecue.synthetic.scripts import EVERYDAY, GAITS, routine, scripted_motion
+from posecue.synthetic.scripts import (
+    CHORES,
+    EPISODES,
+    EVERYDAY,
+    GAITS,
+    LOOK_ALIKES,
+    performed_once,
+    routine,
+    scripted_motion,
+)
 from posecue.synthetic.stage import Light, Stage
 
 _DEMO_SEED = 5
@@ -23,6 +32,8 @@ _ELBOW_ROOM = 1.6  # Metres across the picture for each standing figure.
 _OFFSTAGE = 1.0  # Metres beyond the picture's edge at which a figure and its shadow are hidden.
 _HEAD_START = 0.4  # Metres inside the picture at which a crossing figure begins.
 _BOXING_TURN = 0.8  # Radians. A punch straight at the camera hardly shows.
+_EPISODE_TURN = 1.0  # Radians. Bending and falling show best from the side.
+_NO_ACTION = {*EVERYDAY, *CHORES, *LOOK_ALIKES}
 
 Cast = list[tuple[Figure, list[tuple[str, float, float]]]]  # Each with its (action, start, end).
 
@@ -31,8 +42,9 @@ def scripted_scene(actions: list[str], seconds: float, seed: int = 0) -> Scene:
     """One figure an action, side by side, each acting throughout.
 
     Walkers and runners start at the left and cross back and forth behind the others, leaving the
-    picture to turn; each crossing is one item of the truth. `idle`, `talk` and `touch_head` are
-    figures with no item.
+    picture to turn; each crossing is one item of the truth. `sit_down`, `stand_up` and `fall` happen
+    once, after a second. Other scripts, such as `idle`, `talk`, `lie_down` and `bend`, are figures
+    with no item.
     """
     if not 0 < seconds < math.inf:
         raise ValueError(f"a scene must last some seconds, not {seconds}")
@@ -42,6 +54,9 @@ def scripted_scene(actions: list[str], seconds: float, seed: int = 0) -> Scene:
     cast: Cast = []
     for place, action in enumerate(standing):
         x = (place - (len(standing) - 1) / 2) * _ELBOW_ROOM
+        if action in EPISODES:
+            cast.append(_once(rng, action, x, seconds))
+            continue
         turn = math.copysign(_BOXING_TURN, -x) if action == "box" else rng.normal(0, 0.1)
         figure = _stand(rng, scripted_motion(action, seconds, rng), vector(x, 0, 0), turn)
         cast.append((figure, [(action, 0.0, seconds)]))
@@ -79,7 +94,7 @@ def _scene(stage: Stage, cast: Cast, seconds: float) -> Scene:
         Truth(action, start, min(end, seconds), figure, stage.camera)
         for figure, spans in cast
         for action, start, end in spans
-        if action not in EVERYDAY and start < seconds
+        if action not in _NO_ACTION and start < seconds
     ]
     truth.sort(key=lambda item: item.start)
     return Scene(stage, [figure for figure, _ in cast], truth, seconds)
@@ -96,6 +111,15 @@ def _figure(rng: Random, motion: Motion) -> Figure:
 def _stand(rng: Random, motion: Motion, place: Floats, turn: float) -> Figure:
     figure = _figure(rng, motion)
     return replace(figure, motion=figure.motion.turned(turn).moved(place))
+
+
+def _once(
+    rng: Random, action: str, x: float, seconds: float
+) -> tuple[Figure, list[tuple[str, float, float]]]:
+    motion, span = performed_once(action, seconds, rng)
+    motion = motion.turned(_EPISODE_TURN)
+    middle = (motion.joints.min(axis=(0, 1)) + motion.joints.max(axis=(0, 1))) / 2
+    return _stand(rng, motion.moved(-middle * [1, 0, 1]), vector(x, 0, 0), 0), [(action, *span)]
 
 
 def _looped(motion: Motion) -> Motion:
