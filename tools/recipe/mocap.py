@@ -10,8 +10,8 @@ from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d, median_filter
 
 from posecue.skeleton import Joint
-from posecue.synthetic.body import Body, retarget
-from posecue.synthetic.geometry import Floats, length, unit
+from posecue.synthetic.body import ANKLE_HEIGHT, Body, retarget
+from posecue.synthetic.geometry import UP, Floats, length, unit
 from posecue.synthetic.motion import (
     ANKLES,
     ARMS,
@@ -99,6 +99,8 @@ def _take(row: dict[str, str], joints: Floats) -> Take | None:
     motion = retarget(Motion(joints, _FPS, held(Grip.of(action))), Body())
     if _is_broken(motion.joints, action, dataset):
         return None
+    if action in _SEAT_CHANGES:
+        motion = _planted(motion)
 
     active = np.zeros(len(joints), bool)
     if action is not None:
@@ -163,6 +165,12 @@ def _upright(joints: Floats) -> Floats:
     torso = np.median(length(joints[:, SHOULDERS].mean(axis=1) - joints[:, HIPS].mean(axis=1)))
     joints[:, UPPER_BODY] += (lean * torso * unit(forward * [1, 0, 1]))[:, None]
     return joints
+
+
+def _planted(motion: Motion) -> Motion:
+    """A Kinect's legs change length at a seat, which leaves a fitted body's feet in the air."""
+    feet = gaussian_filter1d(motion.joints[:, ANKLES, 1].min(axis=1), 3, mode="nearest")
+    return motion.moved((ANKLE_HEIGHT - feet)[:, None, None] * UP)
 
 
 def _is_broken(joints: Floats, action: str | None, dataset: str) -> bool:

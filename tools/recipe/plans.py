@@ -102,8 +102,11 @@ def _of_repeating(rng: Random, motion: Motion, take: Take) -> Floats:
     steps = frame_times(rng, min(rng.triangular(1.6, 1.9, 2.6), max(motion.seconds, 0.8)))
     onset = motion.times[take.active][0]
     if onset > 0.35 and rng.random() < _ONSET_SHARE:
-        return min(max(onset - rng.uniform(0.6, 1.15), 0), motion.seconds - steps[-1]) + steps
+        times = min(max(onset - rng.uniform(0.6, 1.15), 0), motion.seconds - steps[-1]) + steps
+        if _sampled(take.active, motion, times).mean() > 0.25:
+            return times
     windows = _windows(rng, motion, steps, 12)
+    windows[-1] = min(onset, max(motion.seconds - steps[-1], 0)) + steps  # In case all miss.
     return windows[_sampled(take.active, motion, windows).sum(axis=1).argmax()]
 
 

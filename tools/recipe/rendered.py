@@ -84,13 +84,14 @@ def render_clip(data: Path, seed: int, index: int) -> RenderedClip:
     shot = shoot(
         rng, plan.motion, times, plan.yaw, plan.framing, _photos(data), company=plan.company
     )
+    in_picture = ((shot.joints >= 0) & (shot.joints < shot.frames.shape[:0:-1])).all(axis=2)
     return RenderedClip(
         name=f"{index:05}/{take.name}",
         frames=shot.frames,
         times=times - times[0],
         joints=shot.joints.astype(np.float32),
         action=take.action,
-        active=plan.during(take.active),
+        active=plan.during(take.active) & (in_picture.sum(axis=1) >= 3),
         absent=take.absent,
         performer=take.performer,
         idle={action: plan.during(frames) for action, frames in take.idle.items()},

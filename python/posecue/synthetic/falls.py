@@ -30,9 +30,9 @@ def fall(rng: Random) -> Episode:
     else:
         stride = rng.uniform(0.45, 1.0) if start == "walking" else 0
         body = Choreography(rng, {**standing(rng), "stride": stride})
-        ways = [_forward, _onto_the_knees, _backward, _sideways, _collapse]
-        shares = [0.27, 0.3, 0.15, 0.16, 0.12] if stride else [0.14, 0.16, 0.27, 0.25, 0.18]
-        poses = ways[rng.choice(len(ways), p=shares)](rng)
+        ways = [_forward, _onto_the_knees, _backward, _sideways, _collapse, _crumple]
+        shares = np.array([5, 5, 3, 3, 2, 4] if stride else [2, 3, 5, 4, 3, 4])
+        poses = ways[rng.choice(len(ways), p=shares / shares.sum())](rng)
     body.hold(1.3)
     if start == "standing" and rng.random() < 0.35:  # A dizzy moment first.
         dizzy = {"side": rng.normal(0, 7), "lean": rng.uniform(0, 18), "tread": rng.uniform(0, 0.5)}
@@ -137,15 +137,27 @@ def _collapse(rng: Random) -> list[Pose]:
     return [sagging, heap, keeling, {**on_one_side(rng), "roll": rng.normal(0, 32)}]
 
 
+def _crumple(rng: Random) -> list[Pose]:
+    """How people act a fall on a hard floor: into a crouch, on to the hands, then over a hip."""
+    lean = rng.uniform(45, 75)
+    dipping = {"lean": lean / 2, "thigh": (rng.uniform(35, 65), 35), "shin": -25, "arm": 30}
+    crouching = {"lean": lean, "thigh": 88, "shin": rng.uniform(-65, -35), "arm": 35, "forearm": 40}
+    propped = {"topple": rng.uniform(20, 45), "thigh": 75, "shin": -80, "lean": lean + 5}
+    curled = {**on_one_side(rng), "lean": rng.uniform(20, 65), "roll": rng.normal(0, 25)}
+    if rng.random() < 0.3:  # The head and shoulders stay off the floor.
+        curled |= {"side": rng.uniform(-40, -20)}
+    return [dipping, crouching, propped, curled]
+
+
 def _off_a_chair(rng: Random) -> list[Pose]:
     way = rng.random()
-    if way < 0.5:
+    if way < 0.4:
         slumping = {"side": rng.uniform(12, 30), "lean": rng.uniform(5, 35), "topple": 10}
         tipping = {"topple": 48, "side": 10, "seat": 0.36, "spread": (15, 55), "lap": 0}
         return [slumping, tipping, {**on_one_side(rng), "seat": 0, "roll": rng.normal(0, 22)}]
     if way < 0.85:
         pitching = {**ON_ALL_FOURS, "thigh": 35, "shin": -70, "seat": 0.3, "arm": 40, "lap": 0}
-        ending = prone(rng) if rng.random() < 0.6 else on_one_side(rng)
+        ending = prone(rng) if rng.random() < 0.45 else on_one_side(rng)
         return [{"lean": 48, "nod": 20, "shin": -22, "lap": 0.3}, pitching, {**ending, "seat": 0}]
     sliding = {"lean": -28, "shin": 35, "slide": 0.9, "lap": 0, **_flailing(rng)}
     return [sliding, {**ON_THE_FLOOR, "lean": -40, "seat": 0.15}, {**supine(rng), "seat": 0}]

@@ -42,9 +42,9 @@ def scripted_scene(actions: list[str], seconds: float, seed: int = 0) -> Scene:
     """One figure an action, side by side, each acting throughout.
 
     Walkers and runners start at the left and cross back and forth behind the others, leaving the
-    picture to turn; each crossing is one item of the truth. `sit_down`, `stand_up` and `fall` happen
-    once, after a second. Other scripts, such as `idle`, `talk`, `lie_down` and `bend`, are figures
-    with no item.
+    picture to turn; each crossing is one item of the truth. `sit_down`, `stand_up` and `fall`
+    happen once, after a second. Other scripts, such as `idle`, `talk`, `lie_down` and `bend`, are
+    figures with no item.
     """
     if not 0 < seconds < math.inf:
         raise ValueError(f"a scene must last some seconds, not {seconds}")

@@ -16,9 +16,10 @@ def sit_down(rng: Random) -> Episode:
             body.move(0.45 + turn / 250, {"stride": 0, "tread": 0.5, "turn": 0.8 * turn})
     else:
         body.hold(1.3)
-    first, *others = _lowering(rng, seat)
+    first, second, landed = _lowering(rng, seat)
+    seated = _sitting_back(rng, seat, landed)
     with body.doing():
-        body.move(_seconds(rng), {**first, "tread": 0, "turn": turn}, *others, sitting(rng, seat))
+        body.move(_seconds(rng), {**first, "tread": 0, "turn": turn}, second, landed, seated)
     if rng.random() < 0.5:
         body.move(rng.uniform(0.6, 1.2), sitting(rng, seat))
     return body.episode()
@@ -26,14 +27,15 @@ def sit_down(rng: Random) -> Episode:
 
 def stand_up(rng: Random) -> Episode:
     seat = seat_height(rng)
+    last, second, landed = _lowering(rng, seat)
     body = Choreography(rng, sitting(rng, seat))
-    body.hold(1.3)
-    *others, last = reversed(_lowering(rng, seat))
+    body.hold(0.8)
+    body.move(0.5, {"thigh": landed["thigh"], "shin": landed["shin"]})  # The feet draw in.
     stride = rng.uniform(0.4, 0.9) if rng.random() < 0.45 else 0
     turn = rng.normal(0, 50)
     with body.doing():
         risen = {**standing(rng), "stride": stride * 0.4, "turn": turn * 0.2}
-        body.move(_seconds(rng), *others, last, risen)
+        body.move(_seconds(rng), landed, second, last, risen)
     if stride:
         with body.doing("walk"):
             body.move(0.7, {"stride": stride, "turn": turn})
@@ -100,6 +102,10 @@ def _lowering(rng: Random, seat: float) -> list[Pose]:
         {"lean": lean, "thigh": 0.68 * thigh, "shin": shin - 3, "side": side, **hands},
         {"lean": 0.85 * lean, "thigh": thigh, "shin": shin, "splay": splay, "nod": -8, **hands},
     ]
+
+
+def _sitting_back(rng: Random, seat: float, landed: Pose) -> Pose:
+    return {**sitting(rng, seat), "thigh": landed["thigh"], "shin": landed["shin"]}
 
 
 def _reclining(rng: Random) -> list[Pose]:
