@@ -25,8 +25,9 @@ std::span<const T> span_of(const Array<T>& array) {
 
 // A snippet as Python holds it. Calls run without the GIL, so the lock keeps them in turn.
 struct SharedSnippet {
-  SharedSnippet(const Kernels& kernels, int width, int height, const PyramidOptions& options)
-      : snippet(kernels, width, height, options) {}
+  SharedSnippet(const Kernels& kernels, int width, int height, const PyramidOptions& options,
+                bool keeps_history)
+      : snippet(kernels, width, height, options, keeps_history) {}
 
   template <class Work>
   auto use(Work work) {
@@ -42,6 +43,9 @@ struct SharedSnippet {
   SearchSpace space;
   std::mutex mutex;
 };
+
+// Checks rows of (neck x, neck y, torso).
+std::span<const Anchor> anchors_of(const Array<float>& rows);
 
 void bind_snippet(py::module_& module);
 void bind_cascade(py::module_& module);

@@ -6,6 +6,7 @@ namespace {
 using namespace py::literals;
 using Weights = Array<std::int8_t>;
 using Integers = Array<std::int32_t>;
+using Pair = std::pair<int, int>;
 
 template <class T>
 std::vector<T> vector_of(const Array<T>& array) {
@@ -18,7 +19,7 @@ std::shared_ptr<Cascade> create(const Weights& root_shape, const Weights& root_m
                                 const Integers& deformation, const Integers& bias,
                                 const Integers& action, const Integers& score_floors,
                                 const Integers& deformation_floors, float least_moving,
-                                std::pair<int, int> origin, int reach,
+                                std::pair<int, int> origin, float torso, int reach,
                                 std::shared_ptr<Cascade> gate, const std::string& target) {
   if (root_shape.ndim() != 4 || root_motion.ndim() != 5 || part_shape.ndim() != 6) {
     throw py::value_error("a filter array has the wrong number of axes");
@@ -28,6 +29,7 @@ std::shared_ptr<Cascade> create(const Weights& root_shape, const Weights& root_m
       .root_height = int(root_shape.shape(1)),
       .origin_x = origin.first,
       .origin_y = origin.second,
+      .torso = torso,
       .shapes = int(root_shape.shape(0)),
       .motions = int(root_motion.shape(1)),
       .parts = int(part_shape.shape(1)),
@@ -64,8 +66,17 @@ Integers table(const std::vector<Candidate>& candidates, int parts) {
 }
 
 Integers search(const Cascade& self, SharedSnippet& shared, bool exhaustive, int most_roots,
-                int per_place, int most) {
-  const SearchOptions options{exhaustive, most_roots, {.per_place = per_place, .most = most}};
+                int per_place, int most, Pair sweep, const std::optional<Array<float>>& focus,
+                Pair admitted, Pair hits) {
+  if (sweep.first < 1 || sweep.second < 0) throw py::value_error("sweep must be a step and a turn");
+  const SearchOptions options{.exhaustive = exhaustive,
+                              .most_roots = most_roots,
+                              .suppress = {.per_place = per_place, .most = most},
+                              .sweep_step = sweep.first,
+                              .sweep_turn = sweep.second,
+                              .focus = focus ? anchors_of(*focus) : std::span<const Anchor>(),
+                              .admitted = {admitted.first, admitted.second},
+                              .hits = {hits.first, hits.second}};
   return table(shared.use([&] {
     self.search(shared.snippet, options, shared.space);
     return shared.space.candidates;
@@ -91,11 +102,12 @@ void bind_cascade(py::module_& module) {
   py::class_<Cascade, std::shared_ptr<Cascade>>(module, "Cascade")
       .def(py::init(&create), py::kw_only(), "root_shape"_a, "root_motion"_a, "part_shape"_a,
            "part_motion"_a, "parents"_a, "anchors"_a, "deformation"_a, "bias"_a, "action"_a,
-           "score_floors"_a, "deformation_floors"_a, "least_moving"_a, "origin"_a, "reach"_a,
-           "gate"_a = nullptr, "target"_a = "")
+           "score_floors"_a, "deformation_floors"_a, "least_moving"_a, "origin"_a,
+           "torso"_a = Templates().torso, "reach"_a, "gate"_a = nullptr, "target"_a = "")
       .def("search", search, "snippet"_a, py::kw_only(), "exhaustive"_a = false,
            "most_roots"_a = defaults.most_roots, "per_place"_a = defaults.suppress.per_place,
-           "most"_a = defaults.suppress.most)
+           "most"_a = defaults.suppress.most, "sweep"_a = Pair(1, 0), "focus"_a = py::none(),
+           "admitted"_a = Pair(), "hits"_a = Pair())
       .def("match", match, "snippet"_a, "places"_a, "wanted"_a, "part_centres"_a = py::none(),
            "slack"_a = 0);
 }

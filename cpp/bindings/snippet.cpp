@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "bindings/bindings.hpp"
 
 namespace posecue {
@@ -45,6 +47,20 @@ py::tuple windows(SharedSnippet& self, const Array<std::int32_t>& rows, int widt
     }
   });
   return py::make_tuple(shape, motion);
+}
+
+Array<std::uint8_t> history(SharedSnippet& self, const Array<float>& anchors) {
+  if (!self.snippet.history()) throw py::value_error("this snippet keeps no history");
+  const std::span<const Anchor> people = anchors_of(anchors);
+  Array<std::uint8_t> cells(
+      {int(people.size()), History::kSide, History::kSide, History::kChannels});
+  std::uint8_t* to = cells.mutable_data();
+  self.use([&] {
+    for (const Anchor& anchor : people) {
+      self.snippet.history()->describe(anchor, std::exchange(to, to + History::kBytes));
+    }
+  });
+  return cells;
 }
 
 Array<std::uint8_t> picture(SharedSnippet& self) {
@@ -95,20 +111,34 @@ std::span<const Place> SharedSnippet::places(const Array<std::int32_t>& rows,
   return places;
 }
 
+std::span<const Anchor> anchors_of(const Array<float>& anchors) {
+  if (anchors.ndim() != 2 || anchors.shape(1) != 3) throw py::value_error("anchors must be [n, 3]");
+  const std::span people(reinterpret_cast<const Anchor*>(anchors.data()), anchors.shape(0));
+  for (const auto [x, y, torso] : people) {
+    if (!(torso >= 1 && std::abs(x) + std::abs(y) + torso < kFarthestCell)) {
+      throw py::value_error("an anchor is off the picture, or under a pixel in size");
+    }
+  }
+  return people;
+}
+
 void bind_snippet(py::module_& module) {
   py::class_<SharedSnippet>(module, "Snippet")
       .def(py::init([](int width, int height, float finest_cell, int levels_per_octave,
-                       const std::string& target) {
+                       const std::string& target, bool keeps_history) {
              return std::make_unique<SharedSnippet>(kernels_for(target), width, height,
-                                                    PyramidOptions{finest_cell, levels_per_octave});
+                                                    PyramidOptions{finest_cell, levels_per_octave},
+                                                    keeps_history);
            }),
-           "width"_a, "height"_a, "finest_cell"_a, "levels_per_octave"_a, "target"_a = "")
+           "width"_a, "height"_a, "finest_cell"_a, "levels_per_octave"_a, "target"_a = "",
+           "keeps_history"_a = false)
       .def("push", push, "frame"_a.noconvert(), "seconds"_a)
       .def("reset", [](SharedSnippet& self) { self.use([&] { self.snippet.reset(); }); })
       .def_property_readonly("is_complete",
                              [](const SharedSnippet& self) { return self.snippet.is_complete(); })
       .def_property_readonly("levels", levels)
       .def("windows", windows, "places"_a, "width"_a, "height"_a)
+      .def("history", history, "anchors"_a)
       .def("picture", picture)
       .def("flow", flow);
 }

@@ -6,6 +6,10 @@
 namespace posecue {
 namespace {
 
+// How far from someone's expected place and size they are looked for.
+constexpr int kFocusCells = 2;
+constexpr float kFocusOctaves = 0.4f;
+
 void keep_most_promising(std::vector<RootHit>& hits, std::size_t most) {
   if (hits.size() <= most) return;
   std::ranges::nth_element(hits, hits.begin() + most, std::greater{}, &RootHit::promise);
@@ -34,16 +38,49 @@ float Cascade::moving_share(const Snippet& snippet, const Place& place) const {
   return moving / (width * height * blocks * blocks);
 }
 
-void Cascade::list_places(const Snippet& snippet, int level, float least_moving,
+void Cascade::list_places(const Snippet& snippet, int level, const SearchOptions& options,
                           std::vector<Place>& places) const {
-  places.clear();
-  if (least_moving > 0 && snippet.moving().total() == 0) return;
-  for (int y = 0; y < snippet.levels()[level].height; ++y) {
-    for (int x = 0; x < snippet.levels()[level].width; ++x) {
-      const Place place{level, x - templates_.origin_x, y - templates_.origin_y};
-      if (moving_share(snippet, place) >= least_moving) places.push_back(place);
+  const Templates& t = templates_;
+  const Level& cells = snippet.levels()[level];
+  const float least_moving = options.exhaustive ? 0 : t.least_moving;
+  const auto list = [&](int x0, int y0, int x1, int y1) {
+    for (int y = std::max(y0, 0); y < std::min(y1, cells.height); ++y) {
+      for (int x = std::max(x0, 0); x < std::min(x1, cells.width); ++x) {
+        const Place place{level, x - t.origin_x, y - t.origin_y};
+        if (moving_share(snippet, place) >= least_moving) places.push_back(place);
+      }
     }
+  };
+  if (least_moving > 0 && snippet.moving().total() == 0) return;
+  if (level % options.sweep_step == options.sweep_turn % options.sweep_step) {
+    return list(0, 0, cells.width, cells.height);
   }
+  const std::size_t first = places.size();
+  for (const Anchor& person : options.focus) {
+    if (std::abs(std::log2(person.torso / (t.torso * cells.cell_size))) > kFocusOctaves) continue;
+    const int x = int(std::lround(person.x / cells.cell_size)), y = int(person.y / cells.cell_size);
+    list(x - kFocusCells, y - kFocusCells, x + kFocusCells + 1, y + kFocusCells + 1);
+  }
+  const auto order = [](const Place& place) { return std::pair(place.y, place.x); };
+  const std::span own = std::span(places).subspan(first);
+  std::ranges::sort(own, {}, order);
+  places.resize(places.size() - std::ranges::unique(own, {}, order).size());
+}
+
+void Cascade::admit(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const {
+  space.admitted.clear();
+  gate_->roots_.score(snippet, space.places, space.scores,
+                      [&](const Place& place, std::span<const std::int32_t> scores) {
+                        std::int32_t promise = -1;
+                        for (int index = 0; index < int(scores.size()); ++index) {
+                          promise = std::max(promise, scores[index] - gate_->floor(index, 0));
+                        }
+                        if (promise >= 0) space.admitted.push_back({promise, place});
+                      });
+  keep_best_of_regions(space.admitted, templates_, snippet.levels(), options.admitted);
+  space.places.clear();
+  for (const Admission& admission : space.admitted) space.places.push_back(admission.place);
+  std::ranges::stable_sort(space.places, {}, &Place::level);
 }
 
 template <class Accept>
@@ -62,11 +99,6 @@ void Cascade::find_roots(Snippet& snippet, const SearchOptions& options, SearchS
   const Templates& t = templates_;
   const bool prune = !options.exhaustive;
   const std::size_t most = prune ? std::max(options.most_roots, 0) : SIZE_MAX / 4;
-  const auto admit = [&](const Place& place, std::span<const std::int32_t> scores) {
-    for (int index = 0; index < int(scores.size()); ++index) {
-      if (scores[index] >= gate_->floor(index, 0)) return space.admitted.push_back(place);
-    }
-  };
   const auto collect = [&](const Place& place, std::span<const std::int32_t> scores) {
     for (int shape = 0, index = 0; shape < t.shapes; ++shape) {
       RootHit hit{INT32_MIN, shape, place, {}};
@@ -79,17 +111,15 @@ void Cascade::find_roots(Snippet& snippet, const SearchOptions& options, SearchS
     if (space.hits.size() > 4 * most) keep_most_promising(space.hits, most);
   };
 
-  space.hits.clear();
+  space.places.clear();
   for (int level = snippet.levels_per_octave(); level < int(snippet.levels().size()); ++level) {
-    list_places(snippet, level, prune ? t.least_moving : 0, space.places);
-    if (gate_ && prune) {
-      space.admitted.clear();
-      gate_->roots_.score(snippet, space.places, space.scores, admit);
-      std::swap(space.places, space.admitted);
-    }
-    roots_.score(snippet, space.places, space.scores, collect);
+    list_places(snippet, level, options, space.places);
   }
+  if (gate_ && prune) admit(snippet, options, space);
+  space.hits.clear();
+  roots_.score(snippet, space.places, space.scores, collect);
   keep_most_promising(space.hits, most);
+  keep_best_of_regions(space.hits, t, snippet.levels(), options.hits);
 }
 
 void Cascade::search(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const {
@@ -134,12 +164,7 @@ std::vector<Candidate> Cascade::match(Snippet& snippet, std::span<const Place> p
     }
   };
   std::vector<std::int32_t> scratch;
-  for (auto first = places.begin(); first != places.end();) {
-    const auto last = std::find_if(first, places.end(),
-                                   [&](const Place& place) { return place.level != first->level; });
-    roots_.score(snippet, {first, last}, scratch, finish);
-    first = last;
-  }
+  roots_.score(snippet, places, scratch, finish);
   return found;
 }
 

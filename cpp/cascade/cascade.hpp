@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "cascade/parts.hpp"
+#include "cascade/regions.hpp"
 #include "cascade/roots.hpp"
 #include "cascade/suppress.hpp"
 
@@ -16,6 +17,18 @@ struct SearchOptions {
   // Parts are placed for this many roots at most, the most promising, so no frame takes long.
   int most_roots = 2048;
   SuppressOptions suppress;
+
+  // A search may sweep only every `sweep_step`th level, counted from `sweep_turn`. On the others
+  // it looks near the people in `focus` alone.
+  int sweep_step = 1, sweep_turn = 0;
+  std::span<const Anchor> focus = {};
+  RegionLimits admitted = {}, hits = {};  // on what passes the gate, and the roots
+};
+
+// A place that passed the gate.
+struct Admission {
+  std::int32_t promise;  // how far the gate's best template is above its floor
+  Place place;
 };
 
 // A shape whose root passed at a place.
@@ -28,7 +41,8 @@ struct RootHit {
 
 // A search's buffers, kept from frame to frame.
 struct SearchSpace {
-  std::vector<Place> places, admitted;
+  std::vector<Place> places;
+  std::vector<Admission> admitted;
   std::vector<std::int32_t> scores;
   std::vector<RootHit> hits;
   std::vector<Candidate> candidates;
@@ -54,8 +68,9 @@ class Cascade {
 
  private:
   float moving_share(const Snippet& snippet, const Place& place) const;
-  void list_places(const Snippet& snippet, int level, float least_moving,
+  void list_places(const Snippet& snippet, int level, const SearchOptions& options,
                    std::vector<Place>& places) const;
+  void admit(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const;
   void find_roots(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const;
   std::int32_t floor(int index, int stage) const {
     return templates_.score_floors[index * (templates_.parts + 1) + stage];

@@ -31,13 +31,16 @@ class Roots {
   Roots(const Kernels& kernels, const Templates& templates);
 
   // Calls visit(place, scores) for each place, with a score (bias included) for each template.
-  // The places must all be on one level.
+  // It is fastest where places of one level follow each other.
   template <class Visit>
   void score(Snippet& snippet, std::span<const Place> places, std::vector<std::int32_t>& scratch,
              Visit visit) const {
-    for (std::size_t first = 0; first < places.size(); first += kBankBatch) {
-      const auto batch =
-          places.subspan(first, std::min<std::size_t>(kBankBatch, places.size() - first));
+    while (!places.empty()) {
+      const std::size_t most = std::min<std::size_t>(kBankBatch, places.size());
+      std::size_t count = 1;
+      while (count < most && places[count].level == places[0].level) ++count;
+      const auto batch = places.first(count);
+      places = places.subspan(count);
       const std::int32_t* scores = score_batch(snippet, batch, scratch);
       for (const Place& place : batch) {
         visit(place, std::span(scores, templates_.count()));

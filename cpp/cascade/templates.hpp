@@ -21,6 +21,7 @@ inline constexpr std::int32_t kLargestDeformation = 1 << 20;
 struct Templates {
   int root_width = 0, root_height = 0;
   int origin_x = 0, origin_y = 0;  // the root's cell that must lie within the frame
+  float torso = 3;                 // in root cells
   int shapes = 0, motions = 0, parts = 0, rotations = 0;
   int reach = 0;  // the furthest displacement of a part, in its cells
 

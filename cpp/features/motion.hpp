@@ -19,6 +19,10 @@ namespace posecue {
 
 class Motion {
  public:
+  struct Velocity {
+    float x = 0, y = 0;  // in blocks a second
+  };
+
   Motion(const Kernels& kernels, int width, int height);
 
   void clear();
@@ -26,12 +30,10 @@ class Motion {
 
   // The tile's cell size is in blocks.
   void pool(const Tile& tile);
+  Velocity velocity(int x, int y) const { return blocks_[y * width_ + x].now; }
 
  private:
   using Channels = std::array<float, kMotionChannels>;
-  struct Velocity {
-    float x = 0, y = 0;  // in blocks a second
-  };
   struct Block {
     Velocity now, before;
     std::array<float, 4> recent{};

@@ -19,7 +19,8 @@ const PyramidOptions& checked(const PyramidOptions& options, int width, int heig
 
 }  // namespace
 
-Snippet::Snippet(const Kernels& kernels, int width, int height, const PyramidOptions& options)
+Snippet::Snippet(const Kernels& kernels, int width, int height, const PyramidOptions& options,
+                 bool keeps_history)
     : kernels_(kernels),
       options_(checked(options, width, height)),
       scaler_(kernels),
@@ -28,7 +29,9 @@ Snippet::Snippet(const Kernels& kernels, int width, int height, const PyramidOpt
       changes_(kernels, width / kBlockPixels, height / kBlockPixels),
       flow_(kernels, newest_),
       motion_(kernels, width / kBlockPixels, height / kBlockPixels),
-      pyramid_(kernels, width, height, options) {}
+      pyramid_(kernels, width, height, options) {
+  if (keeps_history) history_.emplace(width / kBlockPixels, height / kBlockPixels);
+}
 
 void Snippet::push(Pixels frame, bool is_bgr, float seconds) {
   if (!(seconds >= 1e-3f && seconds <= 60)) {
@@ -41,6 +44,7 @@ void Snippet::push(Pixels frame, bool is_bgr, float seconds) {
     changes_.start(newest_[1]);
     flow_.clear();
     motion_.clear();
+    if (history_) history_->clear();
   } else {
     const bool moved_before = changes_.any_moved_now();
     changes_.update(previous_[1], newest_[1]);
@@ -50,6 +54,7 @@ void Snippet::push(Pixels frame, bool is_bgr, float seconds) {
       flow_.clear();
     }
     motion_.update(flow_.field(), changes_, seconds);
+    if (history_) history_->update(motion_, changes_, seconds);
   }
   pyramid_.expire(changes_.stale());
   frames_ = std::min(frames_ + 1, kFrames);

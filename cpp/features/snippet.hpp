@@ -2,6 +2,9 @@
 // once and serve the snippets that follow, and no buffer is allocated after the first frame.
 #pragma once
 
+#include <optional>
+
+#include "features/history.hpp"
 #include "features/pyramid.hpp"
 #include "image/scaler.hpp"
 
@@ -12,7 +15,8 @@ class Snippet {
   static constexpr int kShortestSide = 32, kLongestSide = 4096;
 
   // The size is the working size. Throws std::invalid_argument when it or an option is off limits.
-  Snippet(const Kernels& kernels, int width, int height, const PyramidOptions& options);
+  Snippet(const Kernels& kernels, int width, int height, const PyramidOptions& options,
+          bool keeps_history);
 
   // Takes a frame of any size, `seconds` after the last.
   void push(Pixels frame, bool is_bgr, float seconds);
@@ -31,6 +35,8 @@ class Snippet {
   const Picture& picture() const { return newest_[0]; }
   const FlowField& flow() const { return flow_.field(); }
   const BlockCounts& moving() const { return changes_.moving(); }
+  // Null unless the snippet keeps one.
+  History* history() { return history_ ? &*history_ : nullptr; }
 
  private:
   static constexpr int kFrames = 3;
@@ -43,6 +49,7 @@ class Snippet {
   Flow flow_;
   Motion motion_;
   Pyramid pyramid_;
+  std::optional<History> history_;
   int frames_ = 0;
 };
 

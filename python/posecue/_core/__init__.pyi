@@ -7,6 +7,9 @@ from . import render as render
 
 SHAPE_CHANNELS: int
 MOTION_CHANNELS: int
+HISTORY_SIDE: int
+HISTORY_CHANNELS: int
+HISTORY_MEASURES: int
 PART_CELLS: int
 LARGEST_SCORE: int
 SVM_OUTPUT: np.dtype[np.void]
@@ -16,7 +19,13 @@ def simd_target() -> str: ...
 
 class Snippet:
     def __init__(
-        self, width: int, height: int, finest_cell: float, levels_per_octave: int, target: str = ""
+        self,
+        width: int,
+        height: int,
+        finest_cell: float,
+        levels_per_octave: int,
+        target: str = "",
+        keeps_history: bool = False,
     ) -> None: ...
     def push(self, frame: NDArray[np.uint8], seconds: float) -> None: ...
     def reset(self) -> None: ...
@@ -29,6 +38,8 @@ class Snippet:
         self, places: NDArray[np.int32], width: int, height: int
     ) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
         """The shape and motion cells from each (level, x, y), as [place, y, x, channel]."""
+    def history(self, anchors: NDArray[np.float32]) -> NDArray[np.uint8]:
+        """The recent motion around each (neck x, neck y, torso), as [anchor, y, x, channel]."""
     def picture(self) -> NDArray[np.uint8]: ...
     def flow(self) -> NDArray[np.float32]:
         """How far each 4x4 block came since the last frame, in working pixels."""
@@ -50,6 +61,7 @@ class Cascade:
         deformation_floors: NDArray[np.int32],
         least_moving: float,
         origin: tuple[int, int],
+        torso: float = ...,
         reach: int,
         gate: Cascade | None = None,
         target: str = "",
@@ -62,6 +74,10 @@ class Cascade:
         most_roots: int = ...,
         per_place: int = ...,
         most: int = ...,
+        sweep: tuple[int, int] = ...,
+        focus: NDArray[np.float32] | None = None,
+        admitted: tuple[int, int] = ...,
+        hits: tuple[int, int] = ...,
     ) -> NDArray[np.int32]: ...
     def match(
         self,

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from posecue import _core
 from posecue.arrays import Floats, Integers
 from posecue.detection.matcher import Matcher, Matches
 from posecue.model import Geometry, Model, Templates
@@ -45,13 +44,13 @@ def matcher_of(model: Model) -> Matcher:
     )
 
 
-def find_candidates(
-    model: Model, snippet: _core.Snippet, size: tuple[int, int], time: float, seconds: float
+def read_candidates(
+    model: Model, table: Integers, size: tuple[int, int], time: float, seconds: float
 ) -> Candidates | None:
-    """`size` is the snippet's working size."""
-    matcher = matcher_of(model)
-    if not snippet.is_complete or not len(table := matcher.cascade.search(snippet)):
+    """From the result of a search of a snippet with this working size."""
+    if not len(table):
         return None
+    matcher = matcher_of(model)
     matches = matcher.read(table)
     action = matcher.template_actions[matches.template]
     maps = [each.scene_map for each in model.actions]

@@ -6,11 +6,12 @@ import numpy as np
 
 from posecue import _core
 from posecue.arrays import Bytes
-from posecue.detection.candidates import Candidates, find_candidates
 from posecue.detection.clock import follows, is_due
+from posecue.detection.episode import Episode
 from posecue.detection.links import SNIPPET_SECONDS
-from posecue.detection.pursuit import Episode, Pursuit
+from posecue.detection.pursuits import pursuit_of
 from posecue.detection.reports import Report
+from posecue.detection.sight import Observer, Sight
 from posecue.events import Event
 from posecue.model import Model
 
@@ -30,8 +31,9 @@ class Detector:
             raise TypeError("model must be a Model, such as Model.load(path) returns")
         self.model = model or Model.bundled()
         self.source = source
-        self.candidates: Candidates | None = None  # those of the last snippet
-        self._pursuit = Pursuit(self.model)
+        self.sight: Sight | None = None  # of the last snippet
+        self._observer: Observer | None = None
+        self._pursuit = pursuit_of(self.model)
         self._reports: dict[Episode, Report] = {}
         self._frame_shape: tuple[int, ...] = ()
         self._size = (0, 0)
@@ -61,7 +63,9 @@ class Detector:
             events = self.finish()
             self._frame_shape = frame.shape[:2]
             self._size = self.model.geometry.working_size(frame.shape[1], frame.shape[0])
-            self._snippet = self.model.geometry.snippet(self._size)
+            self._snippet = self.model.geometry.snippet(
+                self._size, keeps_history=bool(self.model.judge)
+            )
         elif not follows(time, self._time):
             events = self.finish()
         seconds = SNIPPET_SECONDS if self._time is None else time - self._time
@@ -69,21 +73,22 @@ class Detector:
         self._snippet.push(frame[..., 0] if frame.shape[2:] == (1,) else frame, seconds)
 
         events += [self._reports.pop(episode).end() for episode in self._pursuit.expire(time)]
-        self.candidates = find_candidates(self.model, self._snippet, self._size, time, seconds)
-        if self.candidates:
-            for episode in self._pursuit.advance(self.candidates):
-                if episode not in self._reports:
-                    action = self.model.actions[episode.action]
-                    self._reports[episode] = Report(episode, action, self.source, self._size)
-                events += self._reports[episode].progress()
+        if not self._snippet.is_complete:
+            return events
+        self._observer = self._observer or Observer(self.model, self._snippet, self._size)
+        self.sight = self._observer.see(time, seconds)
+        for episode in self._pursuit.advance(self.sight):
+            if episode not in self._reports:
+                self._reports[episode] = Report(episode, self.model, self.source, self._size)
+            events += self._reports[episode].progress()
         return events
 
     def finish(self) -> list[Event]:
         """Ends the open events and forgets the frames so far. The detector can be used again."""
         events = [report.end() for report in self._reports.values()]
         self._reports.clear()
-        self._pursuit = Pursuit(self.model)
-        self._time = None
+        self._pursuit = pursuit_of(self.model)
+        self._time = self._observer = None
         if self._snippet is not None:
             self._snippet.reset()
         return events

@@ -81,6 +81,7 @@ class Matcher:
             deformation_floors=_whole(t.deformation_floors / self.unit, 2 * _core.LARGEST_SCORE),
             least_moving=least_moving,
             origin=(geometry.root_width // 2, int(geometry.neck_row)),
+            torso=geometry.torso,
             reach=geometry.reach,
             gate=gate.cascade if gate else None,
             target=target,

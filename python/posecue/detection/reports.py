@@ -5,9 +5,9 @@ from typing import Literal
 
 from posecue._core import PART_CELLS
 from posecue.arrays import Floats
-from posecue.detection.pursuit import Episode
+from posecue.detection.episode import Episode
 from posecue.events import Box, Event, TrackRow, new_event_id
-from posecue.model import Action
+from posecue.model import Model
 
 UPDATE_SECONDS = 0.25
 MOST_TRACK_ROWS = 128
@@ -38,16 +38,20 @@ class Track:
 
 
 class Report:
-    def __init__(self, episode: Episode, action: Action, source: str, size: tuple[int, int]):
+    def __init__(self, episode: Episode, model: Model, source: str, size: tuple[int, int]):
         self.id = new_event_id()
-        self._episode, self._action, self._source, self._size = episode, action, source, size
+        self._episode, self._model, self._source, self._size = episode, model, source, size
         self._track = Track()
+        self._pose = 0
         self._told: float | None = None
 
     def progress(self) -> list[Event]:
         """Takes in the episode's fresh nodes. Returns a start, now and then an update, or none."""
         for candidates, row in self._episode.fresh:
             self._track.add((candidates.time, *self._fractions(candidates.boxes[row])))
+            # The judge may name an action where only another's templates found the person.
+            if candidates.action[row] == self._episode.action:
+                self._pose = int(candidates.pose[row])
         if self._told is not None and self._episode.time - self._told < UPDATE_SECONDS:
             return []
         event = self._event("start" if self._told is None else "update", [])
@@ -58,13 +62,14 @@ class Report:
         return self._event("end", self._track.rows())
 
     def _event(self, kind: Literal["start", "update", "end"], track: list[TrackRow]) -> Event:
-        episode, action = self._episode, self._action
+        episode, action = self._episode, self._model.actions[self._episode.action]
         candidates, row = episode.fresh[-1]
         matches = candidates.matches
+        names = self._model.actions[candidates.action[row]].part_names
         half = float(matches.cell_size[row]) * PART_CELLS / 4
         parts = {
             name: self._fractions([x - half, y - half, x + half, y + half])
-            for name, (x, y) in zip(action.part_names, matches.points[row, 1:], strict=False)
+            for name, (x, y) in zip(names, matches.points[row, 1:], strict=False)
         }
         return Event(
             type=kind,
@@ -77,7 +82,7 @@ class Report:
             start=episode.start,
             time=episode.time,
             box=self._fractions(episode.box),
-            pose=int(candidates.pose[row]),
+            pose=self._pose,
             parts={name: box for name, box in parts.items() if box[0] < box[2] and box[1] < box[3]},
             track=track,
         )

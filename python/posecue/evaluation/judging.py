@@ -8,7 +8,7 @@ import numpy as np
 from posecue.arrays import Floats, Integers
 from posecue.datasets.labels import Keyframe, Performance
 from posecue.detection.candidates import Candidates
-from posecue.detection.pursuit import evidence
+from posecue.detection.paths import evidence
 from posecue.evaluation.parts import PartTally
 from posecue.evaluation.snippets import LEAST_IOU, SnippetTally
 from posecue.evaluation.truth import Truth, actor_box, as_fractions

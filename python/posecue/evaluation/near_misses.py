@@ -4,34 +4,38 @@ from dataclasses import replace
 
 import numpy as np
 
-from posecue.detection.candidates import Candidates
-from posecue.detection.pursuit import Episode, Pursuit
+from posecue.detection.episode import Episode
+from posecue.detection.pursuits import pursuit_of
 from posecue.detection.reports import Track
+from posecue.detection.sight import Sight
 from posecue.evaluation.truth import as_fractions
 from posecue.evaluation.tubes import Detection, Tube
 from posecue.model import Model
 
-_THRESHOLD_SHARE = 0.25
+_PATH_SCORE_SHARE, _LOG_ODDS_DROP = 0.25, 2.5
 
 
 def with_lowered_thresholds(model: Model) -> Model:
-    actions = (replace(a, threshold=_THRESHOLD_SHARE * a.threshold) for a in model.actions)
+    def lowered(threshold: float) -> float:
+        return threshold - _LOG_ODDS_DROP if model.judge else _PATH_SCORE_SHARE * threshold
+
+    actions = (replace(a, threshold=lowered(a.threshold)) for a in model.actions)
     return replace(model, actions=tuple(actions))
 
 
 class NearMisses:
-    """Links a detector's candidates a second time. Scores are negative, so below any event's."""
+    """Links a detector's sights a second time. Scores are negative, so below any event's."""
 
     def __init__(self, model: Model, lowered: Model) -> None:
         self.detections: list[Detection] = []
         self._actions, self._lowered = model.actions, lowered
-        self._pursuit = Pursuit(lowered)
+        self._pursuit = pursuit_of(lowered)
         self._tracks: dict[Episode, Track] = {}
 
-    def advance(self, candidates: Candidates, size: tuple[int, int]) -> None:
-        for episode in self._pursuit.expire(candidates.time):
+    def advance(self, sight: Sight, size: tuple[int, int]) -> None:
+        for episode in self._pursuit.expire(sight.time):
             self._end(episode)
-        for episode in self._pursuit.advance(candidates):
+        for episode in self._pursuit.advance(sight):
             track = self._tracks.setdefault(episode, Track())
             for step, row in episode.fresh:
                 x0, y0, x1, y1 = as_fractions(step.boxes[row], size)
@@ -40,12 +44,10 @@ class NearMisses:
     def finish(self) -> None:
         for episode in list(self._tracks):
             self._end(episode)
-        self._pursuit = Pursuit(self._lowered)
+        self._pursuit = pursuit_of(self._lowered)
 
     def _end(self, episode: Episode) -> None:
         action, rows = self._actions[episode.action], self._tracks.pop(episode).rows()
         if episode.peak < action.threshold:
             tube = Tube(episode.start, episode.time, np.array(rows))
-            self.detections.append(
-                Detection(action.name, episode.peak / action.threshold - 1, tube)
-            )
+            self.detections.append(Detection(action.name, episode.peak - action.threshold, tube))

@@ -56,11 +56,9 @@ def observe(
             unbroken_frames = 0
         previous = frame
         unbroken_frames += 1
-        if unbroken_frames >= _SNIPPET_FRAMES:
-            candidates = pipeline.detector.candidates
-            judge.add(frame.time, candidates, size)
-            if candidates is not None:
-                near_misses.advance(candidates, size)
+        if unbroken_frames >= _SNIPPET_FRAMES and (sight := pipeline.detector.sight):
+            judge.add(frame.time, sight.candidates, size)
+            near_misses.advance(sight, size)
     events += _ended(pipeline.detector.finish())
     near_misses.finish()
     # The last frame lasts as long as the others.

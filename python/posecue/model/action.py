@@ -37,9 +37,11 @@ class Action:
     linking: Linking
     least_moving: float  # the share of a root's window that must move for it to be searched
     least_person: float  # the score that the person template must reach there
-    threshold: float  # the path score that starts an event
-    slope: float  # an event's score is sigmoid(slope * path score + intercept)
+    threshold: float  # what starts an event: a path score or, in a model with a judge, log-odds
+    slope: float  # an event's score is sigmoid(slope * the highest of those + intercept)
     intercept: float
     repeats: bool = True  # whether poses may come in any order, or only from first to last
     # [part, row, column] over one camera's view: what a part's lying there adds to a score.
     scene_map: Floats | None = None
+    # In a model with a judge: this action's weights in its last layer, and then the bias.
+    judge_weights: Floats | None = None

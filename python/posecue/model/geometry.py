@@ -38,5 +38,7 @@ class Geometry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         across, down = (max(_SHORTEST_SIDE, 4 * round(n * scale / 4)) for n in (width, height))
         return across, down
 
-    def snippet(self, size: tuple[int, int]) -> _core.Snippet:
-        return _core.Snippet(*size, self.finest_cell, self.levels_per_octave)
+    def snippet(self, size: tuple[int, int], *, keeps_history: bool = False) -> _core.Snippet:
+        return _core.Snippet(
+            *size, self.finest_cell, self.levels_per_octave, keeps_history=keeps_history
+        )

@@ -1,13 +1,16 @@
 """A whole model."""
 
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
+
+import numpy as np
 
 from posecue.model.action import Action
 from posecue.model.background import Background
 from posecue.model.geometry import Geometry
+from posecue.model.judge import Judge, Layer
 from posecue.model.templates import Templates
 
 BUNDLED_PATH = Path(__file__).with_name("bundled.npz")
@@ -21,6 +24,20 @@ class Model:
     actions: tuple[Action, ...]
     person: Templates
     background: Background
+    judge_layers: tuple[Layer, ...] = ()  # all but the last, whose columns the actions hold
+
+    @cached_property
+    def judge(self) -> Judge | None:
+        if not self.judge_layers:
+            return None
+        columns = np.array([action.judge_weights for action in self.actions]).T.copy()
+        return Judge((*self.judge_layers, Layer(columns[None, None, :-1], columns[-1], step=1)))
+
+    def with_judge(self, judge: Judge) -> "Model":
+        *shared, last = judge.layers
+        columns = np.vstack([last.matrix, last.bias]).T
+        actions = (replace(a, judge_weights=c) for a, c in zip(self.actions, columns, strict=True))
+        return replace(self, actions=tuple(actions), judge_layers=tuple(shared))
 
     @property
     def action_names(self) -> list[str]:

@@ -13,10 +13,11 @@ from posecue.model.action import SCENE_MAP_SIZE, Action, Linking
 from posecue.model.archive import LARGEST_VALUE, Archive, open_archive, write_archive
 from posecue.model.background import Background
 from posecue.model.geometry import Geometry
+from posecue.model.judge import JUDGE_FEATURES, Judge, Layer
 from posecue.model.model import Model
 from posecue.model.templates import Templates
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MOST_SHAPES = 1024
 
 # Filters end up as int8, so half precision loses nothing that matters.
@@ -49,7 +50,7 @@ class _ActionHeader(msgspec.Struct):
     rescaling: _Number
     least_moving: Annotated[float, Meta(ge=0, le=1)]
     least_person: _Number
-    threshold: _Positive
+    threshold: _Number
     slope: _Positive
     intercept: _Number
     repeats: bool
@@ -60,6 +61,7 @@ class _Header(_Version):
     geometry: Geometry
     person: _Counts
     actions: Annotated[list[_ActionHeader], Meta(min_length=1)]
+    has_judge: bool = False  # not in version 1
 
 
 _SCALARS = (
@@ -81,18 +83,19 @@ def read_model(path: Path) -> Model:
         return Model(
             geometry,
             tuple(
-                _read_action(archive, f"actions/{index}", geometry, action)
+                _read_action(archive, f"actions/{index}", header, action)
                 for index, action in enumerate(header.actions)
             ),
             _read_templates(archive, "person", geometry, header.person),
             Background(**archive.arrays("background", Background.layout(geometry))),
+            _read_judge_layers(archive) if header.has_judge else (),
         )
 
 
 def _read_header(text: bytes) -> _Header:
     try:
         version = msgspec.json.decode(text, type=_Version).version
-        if version != FORMAT_VERSION:
+        if not 1 <= version <= FORMAT_VERSION:
             raise ModelError(f"its format is version {version}, which needs a newer posecue")
         header = msgspec.json.decode(text, type=_Header)
     except msgspec.DecodeError as error:
@@ -103,6 +106,8 @@ def _read_header(text: bytes) -> _Header:
         raise ModelError(f"it has more than {MOST_SHAPES} shapes")
     if any(len(action.part_names) != action.counts.parts for action in header.actions):
         raise ModelError("an action's parts and their names differ in number")
+    if not header.has_judge and any(action.threshold <= 0 for action in header.actions):
+        raise ModelError("a threshold on path scores must be above 0")
     return header
 
 
@@ -114,15 +119,24 @@ def _read_templates(archive: Archive, prefix: str, geometry: Geometry, n: _Count
     return templates
 
 
-def _read_action(archive: Archive, prefix: str, geometry: Geometry, row: _ActionHeader) -> Action:
-    templates = _read_templates(archive, prefix, geometry, row.counts)
+def _read_action(archive: Archive, prefix: str, header: _Header, row: _ActionHeader) -> Action:
+    templates = _read_templates(archive, prefix, header.geometry, row.counts)
     arrays = archive.arrays(prefix, Linking.layout(templates.count, templates.parts))
     maps = {"scene_map": (templates.parts, *SCENE_MAP_SIZE)} if row.has_scene_map else {}
+    weights = {"judge_weights": (JUDGE_FEATURES + 1,)} if header.has_judge else {}
     return Action(
         scene_map=archive.arrays(prefix, maps).get("scene_map"),
+        judge_weights=archive.arrays(prefix, weights).get("judge_weights"),
         templates=templates,
         linking=Linking(**arrays, rescaling=row.rescaling),
         **{name: getattr(row, name) for name in _SCALARS},
+    )
+
+
+def _read_judge_layers(archive: Archive) -> tuple[Layer, ...]:
+    return tuple(
+        Layer(**archive.arrays(f"judge/{index}", {"weights": axes, "bias": axes[-1:]}), step=step)
+        for index, (axes, step) in enumerate(Judge.layout(actions=1)[:-1])
     )
 
 
@@ -137,12 +151,19 @@ def write_model(model: Model, path: Path) -> None:
         for action in model.actions
     ]
     header = _Header(
-        "posecue detector", FORMAT_VERSION, model.geometry, _Counts.of(model.person), rows
+        "posecue detector",
+        FORMAT_VERSION,
+        model.geometry,
+        _Counts.of(model.person),
+        rows,
+        bool(model.judge),
     )
     arrays = _arrays("person", model.person) | _arrays("background", model.background)
     for index, action in enumerate(model.actions):
         for holder in (action, action.templates, action.linking):
             arrays |= _arrays(f"actions/{index}", holder)
+    for index, layer in enumerate(model.judge_layers):
+        arrays |= _arrays(f"judge/{index}", layer)
     write_archive(path, msgspec.json.encode(header), arrays)
 
 

@@ -81,8 +81,8 @@ def _flailing(rng: Random) -> Pose:
 def _forward(rng: Random) -> list[Pose]:
     """Nearly straight, with or without a step that comes too late."""
     step, hinge = rng.uniform(0, 55), rng.uniform(0, 25)
-    tipping = {"lean": 22 + hinge, "thigh": (step - 14, -16), "shin": (-22, -30)}
-    diving = {"lean": 52 + hinge, "thigh": (step / 2 - 36, -42), "shin": -62}
+    tipping: Pose = {"lean": 22 + hinge, "thigh": (step - 14, -16), "shin": (-22, -30)}
+    diving: Pose = {"lean": 52 + hinge, "thigh": (step / 2 - 36, -42), "shin": -62}
     return [
         {**tipping, "arm": 35, "forearm": 75, "spread": 20},
         {**diving, "arm": 45, "forearm": 60, "nod": -20},
@@ -91,7 +91,7 @@ def _forward(rng: Random) -> list[Pose]:
 
 
 def _onto_the_knees(rng: Random) -> list[Pose]:
-    buckling = {"lean": rng.uniform(15, 45), "thigh": (rng.uniform(15, 55), 15), "shin": -42}
+    buckling: Pose = {"lean": rng.uniform(15, 45), "thigh": (rng.uniform(15, 55), 15), "shin": -42}
     poses: list[Pose] = [
         {**buckling, "arm": 25, "forearm": 60},
         {**KNEELING, "lean": rng.uniform(30, 60), "thigh": rng.uniform(0, 30), "arm": 40},
@@ -105,8 +105,13 @@ def _onto_the_knees(rng: Random) -> list[Pose]:
 def _backward(rng: Random) -> list[Pose]:
     lying = {**supine(rng), "roll": rng.normal(0, 16)}
     if rng.random() < 0.35:  # The feet shoot out.
-        slip = {"lean": -15, "thigh": (45, 22), "shin": (35, 0), "slide": rng.uniform(0.5, 1.8)}
-        flying = {"lean": -42, "thigh": (88, 66), "shin": (70, 45), "slide": 1.0}
+        slip: Pose = {
+            "lean": -15,
+            "thigh": (45, 22),
+            "shin": (35, 0),
+            "slide": rng.uniform(0.5, 1.8),
+        }
+        flying: Pose = {"lean": -42, "thigh": (88, 66), "shin": (70, 45), "slide": 1.0}
         return [{**slip, **_flailing(rng)}, {**flying, **_flailing(rng)}, lying]
     fold = rng.uniform(-10, 38)
     poses: list[Pose] = [
@@ -119,7 +124,12 @@ def _backward(rng: Random) -> list[Pose]:
 
 def _sideways(rng: Random) -> list[Pose]:
     give = rng.uniform(0.2, 1)  # How much the knees fold.
-    tipping = {"topple": 16, "side": rng.uniform(-5, 18), "thigh": 28 * give, "shin": -26 * give}
+    tipping: Pose = {
+        "topple": 16,
+        "side": rng.uniform(-5, 18),
+        "thigh": 28 * give,
+        "shin": -26 * give,
+    }
     dropping = {"topple": 52, "side": -12 * give, "thigh": 62 * give, "shin": -55 * give}
     return [
         {**tipping, "lean": 18 * give, "spread": (rng.uniform(10, 70), 35)},
@@ -140,9 +150,15 @@ def _collapse(rng: Random) -> list[Pose]:
 def _crumple(rng: Random) -> list[Pose]:
     """How people act a fall on a hard floor: into a crouch, on to the hands, then over a hip."""
     lean = rng.uniform(45, 75)
-    dipping = {"lean": lean / 2, "thigh": (rng.uniform(35, 65), 35), "shin": -25, "arm": 30}
-    crouching = {"lean": lean, "thigh": 88, "shin": rng.uniform(-65, -35), "arm": 35, "forearm": 40}
-    propped = {"topple": rng.uniform(20, 45), "thigh": 75, "shin": -80, "lean": lean + 5}
+    dipping: Pose = {"lean": lean / 2, "thigh": (rng.uniform(35, 65), 35), "shin": -25, "arm": 30}
+    crouching: Pose = {
+        "lean": lean,
+        "thigh": 88,
+        "shin": rng.uniform(-65, -35),
+        "arm": 35,
+        "forearm": 40,
+    }
+    propped: Pose = {"topple": rng.uniform(20, 45), "thigh": 75, "shin": -80, "lean": lean + 5}
     curled = {**on_one_side(rng), "lean": rng.uniform(20, 65), "roll": rng.normal(0, 25)}
     if rng.random() < 0.3:  # The head and shoulders stay off the floor.
         curled |= {"side": rng.uniform(-40, -20)}
@@ -152,8 +168,8 @@ def _crumple(rng: Random) -> list[Pose]:
 def _off_a_chair(rng: Random) -> list[Pose]:
     way = rng.random()
     if way < 0.4:
-        slumping = {"side": rng.uniform(12, 30), "lean": rng.uniform(5, 35), "topple": 10}
-        tipping = {"topple": 48, "side": 10, "seat": 0.36, "spread": (15, 55), "lap": 0}
+        slumping: Pose = {"side": rng.uniform(12, 30), "lean": rng.uniform(5, 35), "topple": 10}
+        tipping: Pose = {"topple": 48, "side": 10, "seat": 0.36, "spread": (15, 55), "lap": 0}
         return [slumping, tipping, {**on_one_side(rng), "seat": 0, "roll": rng.normal(0, 22)}]
     if way < 0.85:
         pitching = {**ON_ALL_FOURS, "thigh": 35, "shin": -70, "seat": 0.3, "arm": 40, "lap": 0}
@@ -166,11 +182,11 @@ def _off_a_chair(rng: Random) -> list[Pose]:
 def _onto_a_bed(rng: Random, seat: float) -> list[Pose]:
     way = rng.random()
     if way < 0.3:
-        tipping = {"lean": 22, "thigh": -4, "shin": -18, "arm": 35, "forearm": 80}
-        diving = {"lean": 55, "thigh": -22, "shin": -42, "arm": 55}
+        tipping: Pose = {"lean": 22, "thigh": -4, "shin": -18, "arm": 35, "forearm": 80}
+        diving: Pose = {"lean": 55, "thigh": -22, "shin": -42, "arm": 55}
         return [tipping, diving, {**prone(rng), "thigh": -62, "shin": -66}]
     tipping = {"lean": rng.uniform(-15, 12), "thigh": 28, "shin": -4, **_flailing(rng)}
-    landing = {"lean": -25, "thigh": thigh_on(seat, 12), "shin": 12}
+    landing: Pose = {"lean": -25, "thigh": thigh_on(seat, 12), "shin": 12}
     if way < 0.68:
         return [tipping, landing, {**supine(rng), "thigh": 88, "shin": rng.uniform(10, 55)}]
     keeling = {**landing, "lean": 5, "topple": 22, "side": 14}

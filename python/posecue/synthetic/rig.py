@@ -48,7 +48,7 @@ _CORE = [Joint.HEAD, Joint.NECK, Joint.PELVIS, *HIPS, *SHOULDERS]
 def posed(angles: Angles) -> Floats:
     """Joints with the pelvis at the origin."""
     turns = {name: np.radians(angles[name]) for name in (*LIMBS, *TRUNK, *WHOLE)}
-    joints = np.zeros((len(angles["lean"]), len(Joint), 3))
+    joints: Floats = np.zeros((len(angles["lean"]), len(Joint), 3))
     joints[:, Joint.NECK] = BODY.torso * UP
     nod = turns["nod"]
     joints[:, Joint.HEAD] = BODY.torso * UP + BODY.neck * vector(0, np.cos(nod), np.sin(nod))
@@ -65,8 +65,8 @@ def posed(angles: Angles) -> Floats:
         wrist = mix(joints[:, arm[2]], lap, angles["lap"][:, None])
         _reach(joints, arm, wrist, vector(side * 0.03, 0, -0.03) * angles["lap"][:, None])
     spine = unit(joints[:, [Joint.NECK]])
-    for axis, name in ((spine, "roll"), (FORWARD, "topple"), (UP, "turn")):
-        joints = rotated(joints, axis, turns[name][:, None, None])
+    for around, name in ((spine, "roll"), (FORWARD, "topple"), (UP, "turn")):
+        joints = rotated(joints, around, turns[name][:, None, None])
     return joints
 
 

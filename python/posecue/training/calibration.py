@@ -1,61 +1,75 @@
 """Event thresholds and scores, from how the detector does on clips that it was not fitted to."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from posecue.arrays import Floats
+from posecue.detection.episode import Episode
 from posecue.model import Action, Model
+from posecue.training.clips import Clip
 from posecue.training.recording import Recording
 
+
+@dataclass(frozen=True)
+class _Scale:
+    """How a pursuit's scores run."""
+
+    thresholds: Floats  # those to choose from
+    eager: float  # a threshold below them, at which near misses show
+    silent: float  # the score of a clip with no episode
+    sure: float
+    softness: float  # other people score differently by about this much, which smooths the choice
+    false_cost: float  # a false event in 1 clip of 100 is as bad as missing this many in 100
+    share_of_good: float  # the threshold stays below this share of a good clip's score
+
+
 # A path gains about 1 a snippet, so the highest threshold still starts an event within a second.
-_THRESHOLDS = np.arange(4, 12.25, 0.25)
-LOWEST_THRESHOLD = 2.0
-# A false event in one clip of a hundred is as bad as missing this many in a hundred.
-_FALSE_COST = 3.0
-# Other people score differently by about this much, which smooths the choice.
-_SOFTNESS = 2.0
-# A brief action never scores much, so its threshold stays below this share of a good clip's score.
-_SHARE_OF_GOOD = 1 / 3
+_PATHS = _Scale(np.arange(4, 12.25, 0.25), 2, 0, 24, softness=2, false_cost=3, share_of_good=1 / 3)
+_LOG_ODDS = _Scale(np.arange(0, 3.1, 0.1), -1, -4, 5, softness=0.7, false_cost=8, share_of_good=1)
+LOWEST_THRESHOLD = _PATHS.eager
 
 
 def calibrate(model: Model, recordings: Sequence[Recording]) -> Model:
-    eager = replace(
-        model, actions=tuple(replace(a, threshold=LOWEST_THRESHOLD) for a in model.actions)
-    )
-    peaks = np.zeros((len(recordings), len(model.actions)))
-    for row, recording in zip(peaks, recordings, strict=True):
-        for episode in recording.episodes(eager):
-            row[episode.action] = max(row[episode.action], episode.peak)
-    clips = [recording.clip for recording in recordings]
-    actions = (
-        _calibrated(
-            action,
-            own[[clip.action == action.name and bool(clip.usable.any()) for clip in clips]],
-            own[[action.name in clip.absent for clip in clips]],
-        )
-        for action, own in zip(model.actions, peaks.T, strict=True)
-    )
+    scale = _LOG_ODDS if model.judge else _PATHS
+    eager = replace(model, actions=tuple(replace(a, threshold=scale.eager) for a in model.actions))
+    episodes = [(recording.clip, recording.episodes(eager)) for recording in recordings]
+    actions = []
+    for index, action in enumerate(model.actions):
+        right, wrong = [], []
+        for clip, found in episodes:
+            own = [episode for episode in found if episode.action == index]
+            if clip.action == action.name and clip.usable.any():
+                right.append(max((episode.peak for episode in own), default=scale.silent))
+            elif action.name in clip.absent or action.name in clip.idle:
+                false = (episode.peak for episode in own if _is_false(episode, action.name, clip))
+                wrong.append(max(false, default=scale.silent))
+        actions.append(_calibrated(action, np.array(right), np.array(wrong), scale))
     return replace(model, actions=tuple(actions))
 
 
-def _calibrated(action: Action, right: Floats, wrong: Floats) -> Action:
-    """From each clip's best path score. A sure hit and a silent clip stand in for too few."""
-    highest = (
-        max(_SHARE_OF_GOOD * np.quantile(right, 0.9), _THRESHOLDS[0]) if len(right) else np.inf
-    )
-    right, wrong = np.append(right, 2 * _THRESHOLDS[-1]), np.append(wrong, 0)
-    missed = expit((_THRESHOLDS[:, None] - right) / _SOFTNESS).mean(axis=1)
-    false = expit((wrong - _THRESHOLDS[:, None]) / _SOFTNESS).mean(axis=1)
+def _is_false(episode: Episode, action: str, clip: Clip) -> bool:
+    during = (episode.start <= clip.times) & (clip.times <= episode.confirmed)
+    return action in clip.absent or bool(clip.idle[action][during].all())
+
+
+def _calibrated(action: Action, right: Floats, wrong: Floats, scale: _Scale) -> Action:
+    """From each clip's best score. A sure hit and a silent clip stand in for too few."""
+    thresholds = scale.thresholds
+    good = np.quantile(right, 0.9) if len(right) else np.inf
+    highest = max(scale.share_of_good * good, thresholds[0])
+    right, wrong = np.append(right, scale.sure), np.append(wrong, scale.silent)
+    missed = expit((thresholds[:, None] - right) / scale.softness).mean(axis=1)
+    false = expit((wrong - thresholds[:, None]) / scale.softness).mean(axis=1)
     regression = LogisticRegression(C=0.1, class_weight="balanced").fit(
         np.r_[right, wrong][:, None], np.r_[np.ones_like(right), np.zeros_like(wrong)]
     )
     return replace(
         action,
-        threshold=float(min(_THRESHOLDS[np.argmin(missed + _FALSE_COST * false)], highest)),
+        threshold=float(min(thresholds[np.argmin(missed + scale.false_cost * false)], highest)),
         slope=max(float(regression.coef_[0, 0]), 0.01),
         intercept=float(regression.intercept_[0]),
     )

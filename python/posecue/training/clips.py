@@ -1,6 +1,6 @@
 """Training video, and what is known about it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -52,13 +52,12 @@ class Clip:
     def keyframes(self) -> Flags:
         return self.usable & ~self.actor.is_guess
 
-    def pieces(self) -> list["Clip"]:
+    def pieces(self, length: int = _PIECE_FRAMES, lead: int = _LEAD_FRAMES) -> list["Clip"]:
         """Stretches of a few seconds, so that work falls evenly on long and short clips."""
-        count = max(1, round(len(self.times) / _PIECE_FRAMES))
+        count = max(1, round(len(self.times) / length))
         cuts = np.linspace(0, len(self.times), count + 1).astype(int)
         return [
-            self.during(frames)
-            for frames in map(slice, np.maximum(cuts[:-1] - _LEAD_FRAMES, 0), cuts[1:])
+            self.during(frames) for frames in map(slice, np.maximum(cuts[:-1] - lead, 0), cuts[1:])
         ]
 
     def during(self, frames: slice) -> "Clip":
@@ -72,10 +71,23 @@ class Clip:
         )
 
 
+def in_pieces(clips: Sequence[Clip]) -> list[Clip]:
+    """A clip that is listed twice gives the same pieces twice."""
+    pieces = {clip: clip.pieces() for clip in clips}
+    return [piece for clip in clips for piece in pieces[clip]]
+
+
 class Playback:
     """A clip run through the detector's own features. With `rng`, cropped and zoomed at random."""
 
-    def __init__(self, clip: Clip, geometry: Geometry, rng: np.random.Generator | None = None):
+    def __init__(
+        self,
+        clip: Clip,
+        geometry: Geometry,
+        rng: np.random.Generator | None = None,
+        *,
+        keeps_history: bool = False,
+    ):
         corner, extent = np.zeros(2, int), np.array(clip.size)
         size = np.array(geometry.working_size(*clip.size))
         if rng is not None:
@@ -86,7 +98,7 @@ class Playback:
         self.size = (int(size[0]), int(size[1]))
         self.clip = clip
         self.actor = clip.actor.seen_from(corner, float((size / extent).mean()))
-        self.snippet: _core.Snippet = geometry.snippet(self.size)
+        self.snippet: _core.Snippet = geometry.snippet(self.size, keeps_history=keeps_history)
         self.seconds = SNIPPET_SECONDS
         self._crop = np.s_[top:bottom, left:right]
         self._corner, self._extent = corner, extent

@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from posecue.arrays import Floats
 from posecue.detection.candidates import matcher_of
 from posecue.detection.links import link_scorer_of
-from posecue.detection.pursuit import Node, beam_of, evidence, path_scores
+from posecue.detection.paths import Node, beam_of, evidence, path_scores
 from posecue.model import Action, Linking, Model
 from posecue.training.counting import FORBIDDEN
 from posecue.training.recording import Recording
@@ -43,7 +43,7 @@ def learn_links(model: Model, recordings: Sequence[Recording]) -> Model:
 
 def _best_paths(model: Model, recording: Recording) -> dict[int, list[Node]]:
     beam, best, paths = beam_of(model), np.zeros(len(model.actions)), {}
-    for candidates in recording.steps:
+    for candidates in (sight.candidates for sight in recording.sights if sight.candidates):
         scores = path_scores(beam, candidates)
         for row in np.argsort(-scores):
             # Tracing a path back is dear, so only a clearly better one replaces the last.

@@ -26,6 +26,7 @@ class Options:
     objects: bool = True
     semi_supervised: bool = True
     learn_links: bool = True
+    judge: bool = True  # where there are enough clips for one
     cost: float = 0.01  # the SVM's C, for one snippet
     passes: float = 2.0  # how often each clip is mined; more often in a small data set
     stride: int = 4  # a visit to a clip takes one snippet in this many

@@ -1,10 +1,11 @@
-"""A clip's candidates, found once so that linking can be tried on them again and again."""
+"""A clip's sights, taken once so that links and thresholds can be tried on them again and again."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from posecue.detection.candidates import Candidates, find_candidates
-from posecue.detection.pursuit import Episode, Pursuit
+from posecue.detection.episode import Episode
+from posecue.detection.pursuits import pursuit_of
+from posecue.detection.sight import Observer, Sight
 from posecue.model import Model
 from posecue.training.clips import Clip, Playback
 from posecue.training.parallel import each
@@ -13,26 +14,22 @@ from posecue.training.parallel import each
 @dataclass(frozen=True)
 class Recording:
     clip: Clip
-    steps: list[Candidates]
+    sights: list[Sight]
 
     def episodes(self, model: Model) -> list[Episode]:
-        """The model must have the templates with which the recording was made."""
-        pursuit, ended = Pursuit(model), []
-        for candidates in self.steps:
-            ended += pursuit.expire(candidates.time)
-            pursuit.advance(candidates)
+        """The model must have the templates and judge with which the recording was made."""
+        pursuit, ended = pursuit_of(model), []
+        for sight in self.sights:
+            ended += pursuit.expire(sight.time)
+            pursuit.advance(sight)
         return ended + pursuit.episodes
 
 
 def record(model: Model, clips: Sequence[Clip]) -> list[Recording]:
     def one(clip: Clip) -> Recording:
-        playback = Playback(clip, model.geometry)
-        steps = (
-            find_candidates(
-                model, playback.snippet, playback.size, float(clip.times[frame]), playback.seconds
-            )
-            for frame in playback
-        )
-        return Recording(clip, [candidates for candidates in steps if candidates])
+        playback = Playback(clip, model.geometry, keeps_history=bool(model.judge))
+        observer = Observer(model, playback.snippet, playback.size)
+        sights = [observer.see(float(clip.times[frame]), playback.seconds) for frame in playback]
+        return Recording(clip, sights)
 
     return list(each(one, clips))

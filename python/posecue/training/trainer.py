@@ -21,6 +21,7 @@ from posecue.training.learning import Lesson, learn
 from posecue.training.locating import people_finder
 from posecue.training.options import Options, Progress, no_progress
 from posecue.training.parallel import each
+from posecue.training.prior import Prior
 
 _EVERYDAY_SHARE, _FEWEST_EVERYDAY, _MOST_EVERYDAY = 0.25, 8, 60
 
@@ -77,7 +78,7 @@ def _train(dataset: Dataset, options: Options, cache: Path, progress: Progress) 
         dataset.weak_objects,
         dataset.one_camera,
     )
-    return learn(lesson, options, base, cache, progress)
+    return learn(lesson, options, Prior(base.person, base.background), cache, progress)
 
 
 def _check_geometry(wanted: Geometry, bundled: Geometry) -> None:

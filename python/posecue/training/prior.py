@@ -1,22 +1,42 @@
-"""The action-free person template, which gates the search for every action."""
+"""What all models share: ordinary backgrounds, and the person template that gates the search."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from posecue.model import Background, Templates
-from posecue.training.clips import Clip
+from posecue.training.background import measure_background
+from posecue.training.clips import Clip, in_pieces
 from posecue.training.design import design_action
+from posecue.training.fingerprint import fingerprint
 from posecue.training.fitting import Fit
 from posecue.training.mining import MARGIN
 from posecue.training.options import Options, Progress
+from posecue.training.parallel import one_blas_thread
 
 _NAME = "person"
 # With their mirror images, one vector of the widest kind.
 _POSES = 8
 
 
-def learn_person(
+class Prior(NamedTuple):
+    person: Templates
+    background: Background
+
+
+def learn_prior(clips: Sequence[Clip], options: Options, cache: Path, progress: Progress) -> Prior:
+    """From clips with joints."""
+    folder, pieces = cache / f"person-{fingerprint(clips, options)}", in_pieces(clips)
+    with one_blas_thread():
+        background = measure_background(pieces, options.geometry, options.seed)
+        person = _learn_person(pieces, background, options, folder, progress)
+    shutil.rmtree(folder)
+    return Prior(person, background)
+
+
+def _learn_person(
     clips: Sequence[Clip],
     background: Background,
     options: Options,
@@ -44,4 +64,4 @@ def learn_person(
 def _as_person(clip: Clip) -> Clip:
     is_empty = clip.alone and not clip.actor.known.any() and clip.action is None
     absent = frozenset([_NAME] if is_empty else [])
-    return replace(clip, action=_NAME, active=clip.actor.known, absent=absent)
+    return replace(clip, action=_NAME, active=clip.actor.known, absent=absent, idle={})

@@ -1,0 +1,101 @@
+"""Episodes from the judge's verdicts on the people whom the templates found."""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from posecue.arrays import Floats
+from posecue.detection.episode import Episode
+from posecue.detection.paths import Node
+from posecue.detection.people import Look
+from posecue.detection.pursuit import Pursuit
+from posecue.detection.regions import same_region
+from posecue.detection.sight import Sight
+from posecue.model import Model
+
+# An open action goes on at log-odds this far below those that start one.
+_HYSTERESIS = 3.0
+# What is believed of someone before the first look at them, and the least ever believed.
+_UNSEEN = -3.0
+# How long before the verdict an action is taken to have begun.
+_REPEATING_LEAD_SECONDS, _ONE_OFF_LEAD_SECONDS = 0.7, 1.3
+# Someone who falls may be found again this much further off than someone who waves.
+_ONE_OFF_REACH = 1.6
+
+
+class JudgedPursuit(Pursuit):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._repeats = [action.repeats for action in model.actions]
+        self._last_verdicts: dict[int, Floats] = {}
+        self._owners: WeakKeyDictionary[Episode, int] = WeakKeyDictionary()
+
+    def advance(self, sight: Sight) -> list[Episode]:
+        if sight.verdicts is None:
+            return []
+        beliefs = self._beliefs(sight.looks, sight.verdicts)
+        margins = beliefs - self._thresholds
+        claims = []
+        for look, belief, margin in zip(sight.looks, beliefs, margins, strict=True):
+            if margin.max() < -_HYSTERESIS:
+                continue
+            episodes = self._episodes_of(look)
+            margin[list(episodes)] += _HYSTERESIS
+            # Actions compete for a person.
+            if margin[action := int(margin.argmax())] >= 0:
+                claims.append((look, action, float(belief[action]), episodes.get(action)))
+        # Whoever has an episode keeps it, before it is offered to those nearby.
+        claims.sort(key=lambda claim: (not self._owns(claim[0], claim[3]), -claim[2]))
+        moved = (self._settle(sight.time, *claim) for claim in claims)
+        return [episode for episode in moved if episode]
+
+    def _beliefs(self, looks: Sequence[Look], verdicts: Floats) -> Floats:
+        """The mean of each person's last two verdicts."""
+        verdicts = np.maximum(verdicts, 2 * _UNSEEN)
+        unseen = np.full(len(self._thresholds), _UNSEEN)
+        before = [self._last_verdicts.get(look.person, unseen) for look in looks]
+        self._last_verdicts = {look.person: own for look, own in zip(looks, verdicts, strict=True)}
+        return (verdicts + before) / 2
+
+    def _owns(self, look: Look, episode: Episode | None) -> bool:
+        return episode is not None and self._owners[episode] == look.person
+
+    def _episodes_of(self, look: Look) -> dict[int, Episode]:
+        """For each action, the person's own episode or else the nearest that may be theirs."""
+        distances = {
+            episode: -1 if self._owns(look, episode) else self._distance(look, episode)
+            for episode in self.episodes
+        }
+        near = sorted((e for e in distances if distances[e] <= 1), key=lambda e: -distances[e])
+        return {episode.action: episode for episode in near}
+
+    def _distance(self, look: Look, episode: Episode) -> float:
+        newest = look.sightings[-1]
+        candidates, row = newest.candidates, newest.rows[0]
+        distance = episode.distance((candidates, row))
+        if same_region(candidates.boxes[row, None], episode.box[None])[0, 0]:
+            return min(distance, 1)
+        return distance / (1 if self._repeats[episode.action] else _ONE_OFF_REACH)
+
+    def _settle(
+        self, time: float, look: Look, action: int, belief: float, episode: Episode | None
+    ) -> Episode | None:
+        episode = episode or self._episodes_of(look).get(action)
+        if episode is None:
+            lead = _REPEATING_LEAD_SECONDS if self._repeats[action] else _ONE_OFF_LEAD_SECONDS
+            path = _path(look, action, after=time - lead) or _path(look, action, -np.inf)[-1:]
+            self.episodes.append(episode := Episode.along(path, action, belief, time))
+            self._owners[episode] = look.person
+            return episode
+        if episode.confirmed == time:
+            return None  # Another fit to the same person.
+        episode.confirm(belief, time)
+        self._owners[episode] = look.person
+        if path := _path(look, action, after=episode.time):
+            episode.extend(path)
+        return episode if path else None
+
+
+def _path(look: Look, action: int, after: float) -> list[Node]:
+    return [(s.candidates, s.row_for(action)) for s in look.sightings if s.candidates.time > after]

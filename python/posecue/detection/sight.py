@@ -1,0 +1,65 @@
+"""What a model makes of each snippet, before any threshold is applied."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from posecue import _core
+from posecue.arrays import Bytes, Floats
+from posecue.detection.candidates import Candidates, matcher_of, read_candidates
+from posecue.detection.people import Crowd, Look
+from posecue.model import Model
+
+# Every size of person is looked for in the whole picture about this often.
+_SWEEP_SECONDS, _LONGEST_SWEEP_STEP = 0.3, 3
+# The most regions, and the most places or roots in each, that go on to the next stage.
+_ADMITTED, _HITS = (32, 12), (24, 12)
+_PER_PLACE, _MOST_CANDIDATES = 2, 96
+
+
+@dataclass(frozen=True, slots=True)
+class Sight:
+    time: float
+    candidates: Candidates | None
+    looks: Sequence[Look] = ()  # none between two looks, or without a judge
+    verdicts: Floats | None = None  # [look, action]
+
+
+class Observer:
+    """For one unbroken run of snippets. `size` is the snippet's working size."""
+
+    def __init__(self, model: Model, snippet: _core.Snippet, size: tuple[int, int]) -> None:
+        self._model, self._snippet, self._size = model, snippet, size
+        self._cascade = matcher_of(model).cascade
+        self._crowd = Crowd(model)
+        self._turn = 0
+
+    def see(self, time: float, seconds: float) -> Sight:
+        """Takes each snippet that is complete."""
+        if not self._model.judge:
+            table = self._cascade.search(self._snippet)
+            return Sight(time, read_candidates(self._model, table, self._size, time, seconds))
+        candidates, looks = self.follow(time, seconds)
+        if not looks:
+            return Sight(time, candidates)
+        return Sight(time, candidates, looks, self._model.judge.verdicts(self.histories(looks)))
+
+    def follow(self, time: float, seconds: float) -> tuple[Candidates | None, list[Look]]:
+        """With a judge to name actions, the templates need only keep hold of people."""
+        self._turn = (self._turn + 1) % (1 << 30)
+        expected = self._crowd.expected(time)
+        table = self._cascade.search(
+            self._snippet,
+            most=_MOST_CANDIDATES,
+            per_place=_PER_PLACE,
+            sweep=(min(max(round(_SWEEP_SECONDS / seconds), 1), _LONGEST_SWEEP_STEP), self._turn),
+            focus=np.array(expected, np.float32) if expected else None,
+            admitted=_ADMITTED,
+            hits=_HITS,
+        )
+        candidates = read_candidates(self._model, table, self._size, time, seconds)
+        return candidates, self._crowd.advance(time, candidates)
+
+    def histories(self, looks: list[Look]) -> Bytes:
+        return self._snippet.history(np.array([look.anchor for look in looks], np.float32))

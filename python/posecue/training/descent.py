@@ -1,0 +1,120 @@
+"""Fits a judge to labelled histories, by back-propagation and Adam."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.special import expit
+
+from posecue._core import HISTORY_CHANNELS, HISTORY_MEASURES
+from posecue.arrays import Bytes, Flags, Floats, Integers
+from posecue.model.judge import INPUT_SCALE, Judge, Layer
+from posecue.training.parallel import Workers
+
+# A batch is cut into this many shares however many cores there are, so results do not vary.
+_SHARES, _SHARE_SAMPLES = 2, 96
+BATCH = _SHARES * _SHARE_SAMPLES
+_DECAY = 0.05
+_MOMENTA = 0.9, 0.99
+_WARM_UP = 0.03
+_RARE = -3.0  # the log-odds with which every action begins
+# Labels are trusted this far, which keeps log-odds within about five of zero.
+_DOUBT = 0.005
+
+_STRETCHES = np.arange(HISTORY_CHANNELS // HISTORY_MEASURES * HISTORY_MEASURES).reshape(
+    -1, HISTORY_MEASURES
+)
+_SPEEDS, _CHANGES = _STRETCHES[:, :4].ravel(), _STRETCHES[:, 4]
+_MIRRORED = np.arange(HISTORY_CHANNELS)
+_MIRRORED[_STRETCHES[:, [0, 2]]] = _STRETCHES[:, [2, 0]]
+
+
+@dataclass(frozen=True)
+class Samples:
+    histories: Bytes
+    labels: Floats  # [sample, action]: 1, 0, or NaN where it is not known
+    weights: Floats  # how often each is drawn, in proportion
+
+
+def new_judge(actions: int, rng: np.random.Generator) -> Judge:
+    layers = []
+    for axes, step in Judge.layout(actions):
+        weights = rng.normal(0, np.sqrt(2 / np.prod(axes[:3])), axes).astype(np.float32)
+        layers.append(Layer(weights, np.zeros(axes[3], np.float32), step))
+    layers[-1].weights[:] *= 0.1
+    layers[-1].bias[:] = _RARE
+    return Judge(tuple(layers))
+
+
+def descend(
+    start: Judge,
+    samples: Samples,
+    mirrors: Flags,
+    *,
+    steps: int,
+    rate: float,
+    seed: int,
+    progress: Callable[[float], None],
+) -> Judge:
+    """`mirrors` says for each action whether its mirror image is the same action."""
+    judge = deepcopy(start)
+    values = [array for layer in judge.layers for array in (layer.weights, layer.bias)]
+    means, squares = ([np.zeros_like(array) for array in values] for _ in range(2))
+    bounds = np.cumsum(samples.weights, dtype=float)
+
+    def share(step: int, index: int) -> list[Floats]:
+        rng = np.random.default_rng([seed, step, index])
+        rows = bounds.searchsorted(rng.uniform(0, bounds[-1], _SHARE_SAMPLES))
+        return gradients(judge, *_varied(samples, rows, mirrors, rng))
+
+    with Workers() as workers:
+        for step in range(steps):
+            if step % 100 == 0:
+                progress(step / steps)
+            shares = list(workers.each(partial(share, step), range(_SHARES)))
+            pace = rate * min((step + 1) / (_WARM_UP * steps), 1 - step / steps)
+            settled = np.sqrt(1 - _MOMENTA[1] ** (step + 1)) / (1 - _MOMENTA[0] ** (step + 1))
+            for value, mean, square, *own in zip(values, means, squares, *shares, strict=True):
+                gradient = sum(own)
+                mean += (1 - _MOMENTA[0]) * (gradient - mean)
+                square += (1 - _MOMENTA[1]) * (gradient * gradient - square)
+                value *= 1 - pace * _DECAY * (value.ndim > 1)
+                value -= float(pace * settled) * mean / (np.sqrt(square) + 1e-6)
+    return judge
+
+
+def gradients(judge: Judge, cells: Floats, labels: Floats) -> list[Floats]:
+    """Of the summed cross-entropy of the known labels, for each layer's weights and bias."""
+    stages = list(judge.stages(cells))
+    targets = np.clip(labels, _DOUBT, 1 - _DOUBT)[:, None, None]
+    error = np.nan_to_num(expit(stages[-1][1]) - targets)
+    found: list[Floats] = []
+    for index, layer in reversed(list(enumerate(judge.layers))):
+        rows = error.reshape(-1, len(layer.bias))
+        found += [rows.sum(axis=0), (stages[index][0].T @ rows).reshape(layer.weights.shape)]
+        if index:
+            inputs = stages[index - 1][1]
+            error = np.zeros_like(inputs)
+            windows = layer.windows(error)
+            spread = (rows @ layer.matrix.T).reshape(windows.shape)
+            for y, x in np.ndindex(windows.shape[1:3]):
+                windows[:, y, x] += spread[:, y, x]
+            error *= inputs > 0
+    return found[::-1]
+
+
+def _varied(
+    samples: Samples, rows: Integers, mirrors: Flags, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Half are mirrored. Cameras and clothes differ in how much of a movement they show."""
+    histories, labels, half = samples.histories[rows], samples.labels[rows], len(rows) // 2
+    histories[:half] = histories[:half, :, ::-1].take(_MIRRORED, axis=3)
+    labels[:half, ~mirrors] = np.where(
+        labels[:half, ~mirrors] == 1, np.nan, 0 * labels[:half, ~mirrors]
+    )
+    gains = np.full((len(rows), 1, 1, HISTORY_CHANNELS), INPUT_SCALE)
+    for channels, spread in ((_SPEEDS, 0.08), (_CHANGES, 0.2)):
+        gains[..., channels] *= np.exp(rng.normal(0, spread, (len(rows), 1, 1, 1)))
+    return histories * gains, labels

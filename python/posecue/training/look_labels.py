@@ -1,0 +1,70 @@
+"""Says what the judge should answer for each look at a labelled clip."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from posecue.arrays import Flags, Floats
+from posecue.detection.people import Look
+from posecue.model import Action
+from posecue.training.actors import runs
+from posecue.training.clips import Clip, Playback
+
+# A repeating action shows once it has gone on this long, and is over this long after its end.
+_SHOWS_SECONDS, _FADES_SECONDS = 0.4, 0.6
+# A one-off action shows from this share of it until a little after, and is then old news.
+_SHOWS_SHARE, _LINGERS_SECONDS, _OLD_SECONDS = 0.65, 0.6, 1.5
+# In torsos and octaves: within the first a look is at the actor, beyond the second clearly not.
+_ON_ACTOR, _OFF_ACTOR = np.array([1.1, 0.75]), np.array([1.7, 1.1])
+
+
+class LookLabels:
+    def __init__(self, playback: Playback, actions: Sequence[Action]) -> None:
+        self._clip, self._actor = playback.clip, playback.actor
+        self._by_frame = np.column_stack([_by_frame(self._clip, action) for action in actions])
+        self._repeats = next((a.repeats for a in actions if a.name == self._clip.action), True)
+
+    def says_anything(self) -> bool:
+        return self._clip.alone or bool(np.isfinite(self._by_frame).any())
+
+    def at(self, frame: int, looks: list[Look]) -> Floats:
+        """[look, action]: 1, 0, or NaN where it is not known."""
+        labels = np.tile(self._by_frame[frame], (len(looks), 1))
+        times = self._clip.times
+        since = times.searchsorted(times[frame] - _OLD_SECONDS)
+        recent = self._offsets(looks, slice(since, frame + 1))
+        # Someone who has fallen may be judged at the place where they last stood.
+        offsets = recent[:, -3:] if self._repeats else recent
+        is_on = np.fmin.reduce((offsets / _ON_ACTOR).max(axis=2), axis=1) < 1
+        labels[~is_on[:, None] & (labels == 1)] = np.nan
+        if self._clip.alone and not self._actor.is_guess[frame]:
+            is_far, is_rescaled = (recent.min(axis=1) > _OFF_ACTOR).T
+            labels[is_far | (is_rescaled & is_on.any())] = 0
+        return labels
+
+    def _offsets(self, looks: list[Look], frames: slice) -> Floats:
+        """[look, frame, distance and rescaling]; NaN where the actor is unknown."""
+        anchors = np.array([look.anchor for look in looks])[:, None]
+        neck, torso = self._actor.neck[frames], self._actor.torso[frames]
+        distance = np.linalg.norm(anchors[..., :2] - neck, axis=2) / torso
+        return np.dstack([distance, np.abs(np.log2(anchors[..., 2] / torso))])
+
+
+def _by_frame(clip: Clip, action: Action) -> Floats:
+    times = clip.times
+    labels = np.full(len(times), 0 if action.name in clip.absent else np.nan, np.float32)
+    if action.name in clip.idle:
+        wait = _FADES_SECONDS if action.repeats else _OLD_SECONDS
+        labels[~_lately(~clip.idle[action.name], times, wait)] = 0
+    for run in runs(clip.active) if action.name == clip.action else ():
+        start, end = times[run][[0, -1]]
+        if action.repeats:
+            start += min(_SHOWS_SECONDS, (end - start) / 2)
+        else:
+            start, end = start + _SHOWS_SHARE * (end - start), end + _LINGERS_SECONDS
+        labels[(start <= times) & (times <= end)] = 1
+    return labels
+
+
+def _lately(flags: Flags, times: Floats, seconds: float) -> Flags:
+    return times - np.maximum.accumulate(np.where(flags, times, -np.inf)) <= seconds

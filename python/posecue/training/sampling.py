@@ -1,0 +1,73 @@
+"""Runs the templates over clips, and keeps what the judge would be shown with the right answers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from posecue._core import HISTORY_CHANNELS, HISTORY_SIDE
+from posecue.arrays import Bytes, Floats
+from posecue.detection.sight import Observer
+from posecue.model import Model
+from posecue.training.clips import Clip, Playback
+from posecue.training.descent import Samples
+from posecue.training.look_labels import LookLabels
+from posecue.training.parallel import each
+
+MOST_SAMPLES = 220_000  # a gigabyte
+_PIECE_FRAMES, _LEAD_FRAMES = 150, 20
+_RETIMING = 0.13
+
+
+class SampleStore:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        # Pages that are never written take no memory.
+        self._histories: Bytes = np.zeros(
+            (MOST_SAMPLES, HISTORY_SIDE, HISTORY_SIDE, HISTORY_CHANNELS), np.uint8
+        )
+        self._labels: Floats = np.zeros((MOST_SAMPLES, len(model.actions)), np.float32)
+        self._count = 0
+
+    def add(
+        self,
+        clips: Sequence[Clip],
+        passes: int,
+        seed: int,
+        room: int,
+        progress: Callable[[float], None],
+    ) -> None:
+        """Visits the clips in random order, and stops early once `room` samples are held."""
+        pieces = passes * [p for clip in clips for p in clip.pieces(_PIECE_FRAMES, _LEAD_FRAMES)]
+        order = np.random.default_rng(seed).permutation(len(pieces))
+        visits = each(lambda n: self._visit(pieces[n], np.random.default_rng([seed, n])), order)
+        for done, found in enumerate(visits):
+            if done % 200 == 0:
+                progress(done / len(pieces))
+            for histories, labels in found:
+                rows = slice(self._count, self._count + len(labels))
+                if rows.stop > room:
+                    return
+                self._histories[rows], self._labels[rows] = histories, labels
+                self._count = rows.stop
+
+    def samples(self) -> Samples:
+        """Each action's positives are drawn about equally often."""
+        labels = self._labels[: self._count]
+        is_positive = labels == 1
+        counts = np.maximum(is_positive.sum(axis=0), 1)
+        weights = np.maximum((is_positive * np.sqrt(counts.max() / counts)).max(axis=1), 1)
+        return Samples(self._histories[: self._count], labels, weights)
+
+    def _visit(self, clip: Clip, rng: np.random.Generator) -> list[tuple[Bytes, Floats]]:
+        clip = replace(clip, times=clip.times * np.exp(rng.uniform(-_RETIMING, _RETIMING)))
+        playback = Playback(clip, self._model.geometry, rng, keeps_history=True)
+        observer = Observer(self._model, playback.snippet, playback.size)
+        labeller, found = LookLabels(playback, self._model.actions), []
+        for frame in playback if labeller.says_anything() else ():
+            _, looks = observer.follow(float(clip.times[frame]), playback.seconds)
+            if looks:
+                labels = labeller.at(frame, looks)
+                is_known = np.isfinite(labels).any(axis=1)
+                found.append((observer.histories(looks)[is_known], labels[is_known]))
+        return found
