@@ -149,3 +149,26 @@ def test_arrays_that_disagree_are_refused(name, data):
 def test_places_off_the_pyramid_are_refused(snippet, place):
     with pytest.raises(ValueError, match="place"):
         _core.Cascade(**random_templates()).match(snippet, np.int32([place]), np.ones(6, bool))
+
+
+def test_the_turns_of_a_sweep_share_out_the_levels(snippet):
+    cascade = _core.Cascade(**random_templates())
+    turns = [set(cascade.search(snippet, sweep=(3, turn))[:, 1]) for turn in range(3)]
+    assert [{level % 3 for level in levels} for levels in turns] == [{0}, {1}, {2}]
+
+
+def test_levels_that_are_not_swept_are_searched_near_people_only(snippet):
+    cascade, (cell, *_) = _core.Cascade(**random_templates()), snippet.levels[4]
+    focus = np.float32([[7 * cell, 5.5 * cell, 3 * cell]] * 2)
+    found = cascade.search(snippet, sweep=(100, 0), focus=focus, per_place=6)
+    assert set(found[:, 1]) <= {3, 4, 5}
+    necks = found[found[:, 1] == 4, 2:4] + (1, 2)
+    assert len(necks) > 0
+    assert np.abs(necks - (7, 5)).max() <= 2
+
+
+def test_few_regions_keep_the_best_root(snippet):
+    cascade = _core.Cascade(**random_templates(parts=0, motions=1))
+    found = cascade.search(snippet, hits=(3, 1))
+    assert len(found) == 3
+    assert (found[0] == cascade.search(snippet)[0]).all()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from posecue import Detector
+from posecue import Detector, Model
 from posecue.detection.reports import MOST_TRACK_ROWS, Track
 from posecue.synthetic import demo_scene, scripted_scene
 from support.videos import overlap
@@ -28,7 +28,7 @@ def is_on(event, truth):
     return overlap(box, truth.box(time)) > 0.3
 
 
-@pytest.mark.parametrize("action", ["wave", "wave_both", "clap", "box", "walk", "run"])
+@pytest.mark.parametrize("action", Model.bundled().action_names)
 def test_each_action_is_one_event_on_its_actor(action):
     scene = scripted_scene([action], 3.0)
     events = ended(watched(scene))
@@ -37,11 +37,25 @@ def test_each_action_is_one_event_on_its_actor(action):
     assert "head" in events[len(events) // 2].parts
 
 
-def test_standing_about_is_no_event():
-    assert watched(scripted_scene(["idle", "idle"], 3.0)) == []
+@pytest.mark.parametrize("script", ["idle", "talk", "touch_head", "bend"])
+def test_everyday_movement_is_no_event(script):
+    assert watched(scripted_scene([script, script], 4.0)) == []
 
 
-@pytest.mark.parametrize("actions", [["wave_both", "clap"], ["wave", "wave"]])
+@pytest.mark.parametrize("seed", range(3))
+def test_lying_down_on_purpose_is_no_fall(seed):
+    assert "fall" not in {e.action for e in watched(scripted_scene(["lie_down"], 6.0, seed))}
+
+
+@pytest.mark.parametrize("fps", [15, 8])
+def test_a_light_that_is_switched_is_no_event(fps):
+    scene, gains = scripted_scene(["idle"], 3.0), iter([1] * fps + [0.3] * fps + [1] * fps)
+    assert watched(scene, fps, lambda frame: np.uint8(frame * next(gains))) == []
+
+
+@pytest.mark.parametrize(
+    "actions", [["wave_both", "clap"], ["wave", "wave"], ["sit_down"] * 3, ["fall", "fall"]]
+)
 def test_people_side_by_side_have_their_own_events(actions):
     scene = scripted_scene(actions, 3.0)
     events = sorted(ended(watched(scene)), key=lambda event: event.box[0])

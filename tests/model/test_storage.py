@@ -2,6 +2,7 @@ import io
 import json
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from posecue import Detector, Model
 from posecue.errors import ModelError
 from posecue.model.action import SCENE_MAP_SIZE
 from posecue.model.model import BUNDLED_PATH
+from posecue.synthetic import scripted_scene
 from support.pictures import sliding
 
 
@@ -42,9 +44,12 @@ def npy(array):
     return stream.getvalue()
 
 
-def test_the_bundled_model_is_small_and_knows_six_actions():
-    assert BUNDLED_PATH.stat().st_size < 3 << 20
-    assert Model.bundled().action_names == ["wave", "wave_both", "clap", "box", "walk", "run"]
+def test_the_bundled_model_is_small_and_knows_nine_actions():
+    assert BUNDLED_PATH.stat().st_size < 4 << 20
+    assert Model.bundled().action_names == [
+        *("wave", "wave_both", "clap", "box", "walk", "run"),
+        *("sit_down", "stand_up", "fall"),
+    ]
     assert all(action.templates.parts == 5 for action in Model.bundled().actions)
 
 
@@ -84,13 +89,30 @@ def test_other_files_are_named_in_one_line(tmp_path, content):
         Model.load(tmp_path / "m.npz")
 
 
+def test_a_version_1_file_opens_and_detects():
+    model = Model.load(Path(__file__).with_name("version_1.npz"))
+    assert (model.action_names, model.judge) == (["wave_both"], None)
+    scene, detector = scripted_scene(["wave_both"], 2.0), Detector(model)
+    events = [e for t in np.arange(20) / 10 for e in detector.process(scene.frame(t), t)]
+    assert [(event.type, event.action) for event in events[:1]] == [("start", "wave_both")]
+
+
+def test_some_of_a_models_actions_keep_their_verdicts(tmp_path):
+    bundled = Model.bundled()
+    replace(bundled, actions=bundled.actions[::-2]).save(tmp_path / "m.npz")
+    histories = np.random.default_rng(0).integers(0, 99, (1, 12, 12, 32), np.uint8)
+    verdicts = Model.load(tmp_path / "m.npz").judge.verdicts(histories, np.ones((1, 5)))
+    expected = bundled.judge.verdicts(histories, np.ones((1, 9)))[:, ::-2]
+    assert verdicts == pytest.approx(expected, abs=1e-4)
+
+
 def test_a_newer_format_says_so(tmp_path, members):
-    header = json.dumps(json.loads(members["header.json"]) | {"version": 2})
+    header = json.dumps(json.loads(members["header.json"]) | {"version": 3})
     with pytest.raises(ModelError, match="needs a newer posecue"):
         Model.load(written(tmp_path / "m.npz", members | {"header.json": header}))
 
 
-@pytest.mark.parametrize("bias", [np.zeros(3), np.full((8, 2), np.nan), np.full((8, 2), None)])
+@pytest.mark.parametrize("bias", [np.zeros(3), np.full((6, 2), np.nan), np.full((6, 2), None)])
 def test_a_wrong_array_is_named(tmp_path, members, bias):
     with pytest.raises(ModelError, match="actions/0/bias"):
         Model.load(written(tmp_path / "m.npz", members | {"actions/0/bias.npy": npy(bias)}))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from posecue.errors import PosecueError
 
-from . import ablation, context, jhmdb, kth, weizmann
+from . import ablation, context, copies, jhmdb, kth, promptness, weizmann
 from .workbench import Workbench
 
 _EXPERIMENTS = {
@@ -15,6 +15,8 @@ _EXPERIMENTS = {
     "ablation": ablation,
     "context": context,
     "kth": kth,
+    "copies": copies,
+    "promptness": promptness,
 }
 
 

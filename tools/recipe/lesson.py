@@ -14,6 +14,7 @@ from posecue.training.parallel import each
 from posecue.training.prior import Prior
 
 from .filmed import Row, filmed_clips, training_rows, with_actor
+from .films import film_clip, film_rows
 from .mocap import ACTIONS, ONE_OFF
 from .rendered import RenderedClip, render_corpus
 
@@ -22,9 +23,9 @@ OPTIONS = Options(
         **{"wave": 4, "wave_both": 3, "clap": 3, "box": 4, "walk": 8, "run": 4},
         **{"sit_down": 4, "stand_up": 4, "fall": 6},
     },
-    passes=1.0,
+    passes=0.8,
 )
-_RENDERED, _RENDERED_HELD_OUT = 7000, 400
+_RENDERED, _RENDERED_HELD_OUT = 10_000, 400
 # Real performers are few beside the rendered ones, so their clips are visited more often.
 _REAL_VISITS, _LOCATED_VISITS = 4, 2
 _HELD_OUT_PEOPLE = {"utd4", "ido", "kth14", "kth21", "kth23"}
@@ -49,6 +50,10 @@ def gather(data: Path, cache: Path) -> Lesson:
     for row, own in zip(rows, filmed, strict=True):
         for clip in own:
             (held_out if is_held_out(row) else clips).extend([clip] * _visits(clip))
+    for clip in each(
+        lambda row: film_clip(data, row, cache / "filmed", OPTIONS.geometry), film_rows(data)
+    ):
+        clips += [clip] * _LOCATED_VISITS
     traits = {
         action: ActionTraits(repeats=action not in ONE_OFF, mirror=True) for action in ACTIONS
     }

@@ -10,7 +10,6 @@ from posecue.detection.episode import Episode
 from posecue.detection.paths import Node
 from posecue.detection.people import Look
 from posecue.detection.pursuit import Pursuit
-from posecue.detection.regions import same_region
 from posecue.detection.sight import Sight
 from posecue.model import Model
 
@@ -20,8 +19,10 @@ _HYSTERESIS = 3.0
 _UNSEEN = -3.0
 # How long before the verdict an action is taken to have begun.
 _REPEATING_LEAD_SECONDS, _ONE_OFF_LEAD_SECONDS = 0.7, 1.3
-# Someone who falls may be found again this much further off than someone who waves.
-_ONE_OFF_REACH = 1.6
+# How far a second fit to an actor may lie: in torsos for someone who falls, whom the templates
+# find in pieces, and otherwise as a share of an episode's usual reach.
+_ONE_OFF_REACH, _REPEATING_REACH = 3.0, 1.3
+_APART_EVIDENCE = 2.0
 
 
 class JudgedPursuit(Pursuit):
@@ -29,7 +30,7 @@ class JudgedPursuit(Pursuit):
         super().__init__(model)
         self._repeats = [action.repeats for action in model.actions]
         self._last_verdicts: dict[int, Floats] = {}
-        self._owners: WeakKeyDictionary[Episode, int] = WeakKeyDictionary()
+        self._owners: WeakKeyDictionary[Episode, Look] = WeakKeyDictionary()
 
     def advance(self, sight: Sight) -> list[Episode]:
         if sight.verdicts is None:
@@ -59,7 +60,7 @@ class JudgedPursuit(Pursuit):
         return (verdicts + before) / 2
 
     def _owns(self, look: Look, episode: Episode | None) -> bool:
-        return episode is not None and self._owners[episode] == look.person
+        return episode is not None and self._owners[episode].person == look.person
 
     def _episodes_of(self, look: Look) -> dict[int, Episode]:
         """For each action, the person's own episode or else the nearest that may be theirs."""
@@ -71,12 +72,16 @@ class JudgedPursuit(Pursuit):
         return {episode.action: episode for episode in near}
 
     def _distance(self, look: Look, episode: Episode) -> float:
+        """As a share of how far its actor may be."""
+        owner = self._owners[episode]
+        if _are_two_people(look, owner):
+            return np.inf
         newest = look.sightings[-1]
-        candidates, row = newest.candidates, newest.rows[0]
-        distance = episode.distance((candidates, row))
-        if same_region(candidates.boxes[row, None], episode.box[None])[0, 0]:
-            return min(distance, 1)
-        return distance / (1 if self._repeats[episode.action] else _ONE_OFF_REACH)
+        if self._repeats[episode.action]:
+            return episode.distance((newest.candidates, newest.rows[0])) / _REPEATING_REACH
+        places = [sighting.place for sighting in owner.sightings]
+        (neck, torso), largest = newest.place, max(size for _, size in places)
+        return min(abs(neck - place) for place, _ in places) / max(torso, largest) / _ONE_OFF_REACH
 
     def _settle(
         self, time: float, look: Look, action: int, belief: float, episode: Episode | None
@@ -86,12 +91,12 @@ class JudgedPursuit(Pursuit):
             lead = _REPEATING_LEAD_SECONDS if self._repeats[action] else _ONE_OFF_LEAD_SECONDS
             path = _path(look, action, after=time - lead) or _path(look, action, -np.inf)[-1:]
             self.episodes.append(episode := Episode.along(path, action, belief, time))
-            self._owners[episode] = look.person
+            self._owners[episode] = look
             return episode
         if episode.confirmed == time:
             return None  # Another fit to the same person.
         episode.confirm(belief, time)
-        self._owners[episode] = look.person
+        self._owners[episode] = look
         if path := _path(look, action, after=episode.time):
             episode.extend(path)
         return episode if path else None
@@ -99,3 +104,10 @@ class JudgedPursuit(Pursuit):
 
 def _path(look: Look, action: int, after: float) -> list[Node]:
     return [(s.candidates, s.row_for(action)) for s in look.sightings if s.candidates.time > after]
+
+
+def _are_two_people(one: Look, other: Look) -> bool:
+    """Whether both were clearly seen at once. A shadow, or legs taken for a person, seldom is."""
+    strengths = {sighting.candidates.time: sighting.strength for sighting in other.sightings}
+    both = (min(own.strength, strengths.get(own.candidates.time, 0)) for own in one.sightings)
+    return sum(both) >= _APART_EVIDENCE

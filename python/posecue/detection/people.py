@@ -8,7 +8,7 @@ import numpy as np
 
 from posecue.arrays import Floats
 from posecue.detection.candidates import Candidates
-from posecue.detection.paths import beam_of, path_scores
+from posecue.detection.paths import beam_of, evidence, path_scores
 from posecue.detection.regions import same_region
 from posecue.model import Model
 
@@ -21,7 +21,9 @@ _FEWEST_SIGHTINGS = 2
 # In torsos: how far a person is looked for from where they were, and how fast that grows.
 _NEAR, _SPREAD_PER_SECOND = 1.0, 1.5
 _LARGEST_RESCALING = math.log(2)
-_SIZE_SECONDS, _VELOCITY_SECONDS = 0.25, 0.5
+_SIZE_SECONDS, _VELOCITY_SECONDS, _SUPPORT_SECONDS = 0.25, 0.5, 0.8
+# A path counts for something from this far below zero.
+_WEAKEST_PATH = 0.5
 
 Anchor = tuple[float, float, float]
 """The neck and the torso's length, in working pixels."""
@@ -33,7 +35,17 @@ class Sighting:
 
     candidates: Candidates
     rows: list[int]  # the best path first
-    scores: list[float]  # of their paths
+    support: Floats  # for each action, from 0 for no path to about 3 for a perfect one
+
+    @property
+    def place(self) -> tuple[complex, float]:
+        """The neck as x + iy, and the torso's length."""
+        candidates, row = self.candidates, self.rows[0]
+        return complex(*candidates.matches.points[row, 0].tolist()), float(candidates.torso[row])
+
+    @property
+    def strength(self) -> float:
+        return max(float(evidence(self.candidates)[self.rows[0]]), 0)
 
     def row_for(self, action: int) -> int:
         """That action's best candidate, or failing that the best of all."""
@@ -46,6 +58,7 @@ class Look:
 
     person: int
     anchor: Anchor
+    support: Floats  # the best of late, fading
     sightings: tuple[Sighting, ...]  # the recent ones, oldest first
 
 
@@ -54,8 +67,8 @@ class _Person:
         self.number = number
         self.sightings = deque([first])
         self.time = first.candidates.time
-        self.neck, self.torso = _place(first)
-        self._velocity = 0j
+        self.neck, self.torso = first.place
+        self._velocity, self._support = 0j, first.support
 
     def distance(self, time: float, neck: complex, torso: float) -> float:
         """From where they are expected, as a share of how far they may be."""
@@ -65,12 +78,13 @@ class _Person:
         return math.hypot(stray / (_NEAR + _SPREAD_PER_SECOND * seconds), 0.8 * rescaling)
 
     def add(self, sighting: Sighting) -> None:
-        time, (neck, torso) = sighting.candidates.time, _place(sighting)
+        time, (neck, torso) = sighting.candidates.time, sighting.place
         seconds = time - self.time
         velocity = (neck - self.neck) / seconds
         self._velocity += (velocity - self._velocity) * min(1, seconds / _VELOCITY_SECONDS)
         weight = max(min(seconds / _SIZE_SECONDS, 0.5), 1 / (len(self.sightings) + 1))
         self.torso *= (torso / self.torso) ** weight
+        self._support = np.maximum(self._support_at(time), sighting.support)
         self.time, self.neck = time, neck
         self.sightings.append(sighting)
         while time - self.sightings[0].candidates.time > _REMEMBERED_SECONDS:
@@ -80,13 +94,12 @@ class _Person:
         neck = self.neck + self._velocity * min(time - self.time, _VELOCITY_SECONDS)
         return neck.real, neck.imag, self.torso
 
-    def look(self) -> Look:
-        return Look(self.number, self.expected(self.time), tuple(self.sightings))
+    def look(self, time: float) -> Look:
+        anchor = self.expected(self.time)
+        return Look(self.number, anchor, self._support_at(time), tuple(self.sightings))
 
-
-def _place(sighting: Sighting) -> tuple[complex, float]:
-    candidates, row = sighting.candidates, sighting.rows[0]
-    return complex(*candidates.matches.points[row, 0].tolist()), float(candidates.torso[row])
+    def _support_at(self, time: float) -> Floats:
+        return self._support * math.exp((self.time - time) / _SUPPORT_SECONDS)
 
 
 class Crowd:
@@ -94,6 +107,7 @@ class Crowd:
 
     def __init__(self, model: Model) -> None:
         self._beam = beam_of(model)
+        self._actions = len(model.actions)
         self._people: list[_Person] = []
         self._count = 0
         self._next_look: float | None = None
@@ -105,16 +119,17 @@ class Crowd:
         """Takes every snippet. Returns everyone when a look is due, and otherwise nobody."""
         self._people = [p for p in self._people if time - p.time <= _COASTING_SECONDS]
         if candidates:
-            self._assign(time, _sightings(candidates, path_scores(self._beam, candidates)))
+            scores = path_scores(self._beam, candidates)
+            self._assign(time, _sightings(candidates, scores, self._actions))
         if self._next_look is None:
             self._next_look = time + _FIRST_LOOK_SECONDS
         if time < self._next_look:
             return []
         self._next_look = time + LOOK_SECONDS
-        return [p.look() for p in self._people if len(p.sightings) >= _FEWEST_SIGHTINGS]
+        return [p.look(time) for p in self._people if len(p.sightings) >= _FEWEST_SIGHTINGS]
 
     def _assign(self, time: float, sightings: list[Sighting]) -> None:
-        places = list(map(_place, sightings))
+        places = [sighting.place for sighting in sightings]
         pairs = sorted(
             (distance, index, known)
             for index, place in enumerate(places)
@@ -130,12 +145,15 @@ class Crowd:
             self._people.append(_Person(self._count, sighting))
 
 
-def _sightings(candidates: Candidates, scores: Floats) -> list[Sighting]:
+def _sightings(candidates: Candidates, scores: Floats, actions: int) -> list[Sighting]:
     """Greedy pursuit: the best path explains its region, and then the best of those left."""
-    rows, found = np.argsort(-scores, kind="stable"), []
-    while len(rows):
-        is_own = same_region(candidates.boxes[rows[:1]], candidates.boxes[rows])[0]
-        is_own[0] = True
-        found.append(Sighting(candidates, rows[is_own].tolist(), scores[rows[is_own]].tolist()))
-        rows = rows[~is_own]
-    return found
+    is_shared = same_region(candidates.boxes, candidates.boxes).tolist()
+    regions: dict[int, list[int]] = {}
+    leaders = [0] * len(scores)
+    for row in np.argsort(-scores, kind="stable").tolist():
+        leaders[row] = next((leader for leader in regions if is_shared[leader][row]), row)
+        regions.setdefault(leaders[row], []).append(row)
+    support = np.zeros((len(scores), actions), np.float32)
+    strength = np.log1p(np.maximum(scores + _WEAKEST_PATH, 0), dtype=np.float32)
+    np.maximum.at(support, (np.array(leaders), candidates.action), strength)
+    return [Sighting(candidates, rows, support[leader]) for leader, rows in regions.items()]

@@ -43,7 +43,7 @@ class Observer:
         candidates, looks = self.follow(time, seconds)
         if not looks:
             return Sight(time, candidates)
-        return Sight(time, candidates, looks, self._model.judge.verdicts(self.histories(looks)))
+        return Sight(time, candidates, looks, self._model.judge.verdicts(*self.describe(looks)))
 
     def follow(self, time: float, seconds: float) -> tuple[Candidates | None, list[Look]]:
         """With a judge to name actions, the templates need only keep hold of people."""
@@ -61,5 +61,7 @@ class Observer:
         candidates = read_candidates(self._model, table, self._size, time, seconds)
         return candidates, self._crowd.advance(time, candidates)
 
-    def histories(self, looks: list[Look]) -> Bytes:
-        return self._snippet.history(np.array([look.anchor for look in looks], np.float32))
+    def describe(self, looks: list[Look]) -> tuple[Bytes, Floats]:
+        """What the judge is shown: histories and support."""
+        anchors = np.array([look.anchor for look in looks], np.float32)
+        return self._snippet.history(anchors), np.array([look.support for look in looks])

@@ -43,5 +43,5 @@ class Action:
     repeats: bool = True  # whether poses may come in any order, or only from first to last
     # [part, row, column] over one camera's view: what a part's lying there adds to a score.
     scene_map: Floats | None = None
-    # In a model with a judge: this action's weights in its last layer, and then the bias.
+    # In a model with a judge: this action's weights in its last layer, its bias and its trust.
     judge_weights: Floats | None = None

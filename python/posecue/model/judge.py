@@ -11,7 +11,7 @@ from posecue.arrays import Bytes, Floats
 
 # Each layer's window side, step and outputs. They shrink the history's grid to one cell.
 _HIDDEN = ((1, 1, 32), (4, 2, 48), (3, 1, 64), (3, 1, 96))
-JUDGE_FEATURES = _HIDDEN[-1][-1]
+ACTION_WEIGHTS = _HIDDEN[-1][-1] + 3  # the last layer's column, its bias and the trust
 INPUT_SCALE = np.float32(1 / 64)
 
 
@@ -38,9 +38,11 @@ class Layer:
 
 @dataclass(frozen=True, eq=False)
 class Judge:
-    """Convolutions with ReLU between them. The last gives each action's log-odds."""
+    """Convolutions with ReLU between them. The last gives each action's log-odds, to which the
+    templates add their support: a measure of each action's best path through the person."""
 
     layers: tuple[Layer, ...]
+    trust: Floats  # [2, action]: the weights of an action's own support and of the best of all
 
     @staticmethod
     def layout(actions: int) -> list[tuple[tuple[int, ...], int]]:
@@ -52,10 +54,13 @@ class Judge:
             for own, (side, step, outputs) in zip(inputs, layers, strict=True)
         ]
 
-    def verdicts(self, histories: Bytes) -> Floats:
-        """[person, action]"""
+    def verdicts(self, histories: Bytes, support: Floats) -> Floats:
+        """[person, action], as `support` is."""
         *_, (_, last) = self.stages(histories * INPUT_SCALE)
-        return last[:, 0, 0]
+        return last[:, 0, 0] + self.backing(support)
+
+    def backing(self, support: Floats) -> Floats:
+        return self.trust[0] * support + self.trust[1] * support.max(axis=1, keepdims=True)
 
     def stages(self, cells: Floats) -> Iterator[tuple[Floats, Floats]]:
         """Each layer's windows, one a row, and its output. The caller may change that in place."""

@@ -31,11 +31,12 @@ class Model:
         if not self.judge_layers:
             return None
         columns = np.array([action.judge_weights for action in self.actions]).T.copy()
-        return Judge((*self.judge_layers, Layer(columns[None, None, :-1], columns[-1], step=1)))
+        last = Layer(columns[None, None, :-3], columns[-3], step=1)
+        return Judge((*self.judge_layers, last), columns[-2:])
 
     def with_judge(self, judge: Judge) -> "Model":
         *shared, last = judge.layers
-        columns = np.vstack([last.matrix, last.bias]).T
+        columns = np.vstack([last.matrix, last.bias, judge.trust]).T
         actions = (replace(a, judge_weights=c) for a, c in zip(self.actions, columns, strict=True))
         return replace(self, actions=tuple(actions), judge_layers=tuple(shared))
 

@@ -13,7 +13,7 @@ from posecue.model.action import SCENE_MAP_SIZE, Action, Linking
 from posecue.model.archive import LARGEST_VALUE, Archive, open_archive, write_archive
 from posecue.model.background import Background
 from posecue.model.geometry import Geometry
-from posecue.model.judge import JUDGE_FEATURES, Judge, Layer
+from posecue.model.judge import ACTION_WEIGHTS, Judge, Layer
 from posecue.model.model import Model
 from posecue.model.templates import Templates
 
@@ -123,7 +123,7 @@ def _read_action(archive: Archive, prefix: str, header: _Header, row: _ActionHea
     templates = _read_templates(archive, prefix, header.geometry, row.counts)
     arrays = archive.arrays(prefix, Linking.layout(templates.count, templates.parts))
     maps = {"scene_map": (templates.parts, *SCENE_MAP_SIZE)} if row.has_scene_map else {}
-    weights = {"judge_weights": (JUDGE_FEATURES + 1,)} if header.has_judge else {}
+    weights = {"judge_weights": (ACTION_WEIGHTS,)} if header.has_judge else {}
     return Action(
         scene_map=archive.arrays(prefix, maps).get("scene_map"),
         judge_weights=archive.arrays(prefix, weights).get("judge_weights"),

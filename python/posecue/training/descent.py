@@ -16,9 +16,13 @@ from posecue.training.parallel import Workers
 # A batch is cut into this many shares however many cores there are, so results do not vary.
 _SHARES, _SHARE_SAMPLES = 2, 96
 BATCH = _SHARES * _SHARE_SAMPLES
-_DECAY = 0.05
+_DECAY = 0.2
+# For each layer, the share of its output that is dropped at random.
+_DROPOUT = (0, 0, 0.3, 0, 0)
+_HIDDEN_CELLS = 0.1
 _MOMENTA = 0.9, 0.99
 _WARM_UP = 0.03
+_FIRST_TRUST = 0.8, -0.4
 _RARE = -3.0  # the log-odds with which every action begins
 # Labels are trusted this far, which keeps log-odds within about five of zero.
 _DOUBT = 0.005
@@ -34,6 +38,7 @@ _MIRRORED[_STRETCHES[:, [0, 2]]] = _STRETCHES[:, [2, 0]]
 @dataclass(frozen=True)
 class Samples:
     histories: Bytes
+    support: Floats
     labels: Floats  # [sample, action]: 1, 0, or NaN where it is not known
     weights: Floats  # how often each is drawn, in proportion
 
@@ -45,7 +50,7 @@ def new_judge(actions: int, rng: np.random.Generator) -> Judge:
         layers.append(Layer(weights, np.zeros(axes[3], np.float32), step))
     layers[-1].weights[:] *= 0.1
     layers[-1].bias[:] = _RARE
-    return Judge(tuple(layers))
+    return Judge(tuple(layers), np.tile(np.array(_FIRST_TRUST, np.float32)[:, None], actions))
 
 
 def descend(
@@ -61,13 +66,14 @@ def descend(
     """`mirrors` says for each action whether its mirror image is the same action."""
     judge = deepcopy(start)
     values = [array for layer in judge.layers for array in (layer.weights, layer.bias)]
+    values.append(judge.trust)
     means, squares = ([np.zeros_like(array) for array in values] for _ in range(2))
     bounds = np.cumsum(samples.weights, dtype=float)
 
     def share(step: int, index: int) -> list[Floats]:
         rng = np.random.default_rng([seed, step, index])
         rows = bounds.searchsorted(rng.uniform(0, bounds[-1], _SHARE_SAMPLES))
-        return gradients(judge, *_varied(samples, rows, mirrors, rng))
+        return gradients(judge, *_varied(samples, rows, mirrors, rng), rng)
 
     with Workers() as workers:
         for step in range(steps):
@@ -80,17 +86,27 @@ def descend(
                 gradient = sum(own)
                 mean += (1 - _MOMENTA[0]) * (gradient - mean)
                 square += (1 - _MOMENTA[1]) * (gradient * gradient - square)
-                value *= 1 - pace * _DECAY * (value.ndim > 1)
+                value *= 1 - pace * _DECAY * (value.ndim > 2)
                 value -= float(pace * settled) * mean / (np.sqrt(square) + 1e-6)
     return judge
 
 
-def gradients(judge: Judge, cells: Floats, labels: Floats) -> list[Floats]:
-    """Of the summed cross-entropy of the known labels, for each layer's weights and bias."""
-    stages = list(judge.stages(cells))
-    targets = np.clip(labels, _DOUBT, 1 - _DOUBT)[:, None, None]
-    error = np.nan_to_num(expit(stages[-1][1]) - targets)
-    found: list[Floats] = []
+def gradients(
+    judge: Judge,
+    cells: Floats,
+    support: Floats,
+    labels: Floats,
+    dropout: np.random.Generator | None = None,
+) -> list[Floats]:
+    """Of the known labels' cross-entropy: for each layer's weights and bias, then the trust."""
+    stages, gains = [], [1 / (1 - share) if dropout else 1 for share in _DROPOUT]
+    for (rows, output), share in zip(judge.stages(cells), _DROPOUT, strict=True):
+        if dropout and share:
+            output *= _kept(dropout, share, output.shape)
+        stages.append((rows, output))
+    verdicts = stages[-1][1][:, 0, 0] + judge.backing(support)
+    error = np.nan_to_num(expit(verdicts) - np.clip(labels, _DOUBT, 1 - _DOUBT))
+    found = [np.array([(error * support).sum(axis=0), support.max(axis=1) @ error])]
     for index, layer in reversed(list(enumerate(judge.layers))):
         rows = error.reshape(-1, len(layer.bias))
         found += [rows.sum(axis=0), (stages[index][0].T @ rows).reshape(layer.weights.shape)]
@@ -102,19 +118,26 @@ def gradients(judge: Judge, cells: Floats, labels: Floats) -> list[Floats]:
             for y, x in np.ndindex(windows.shape[1:3]):
                 windows[:, y, x] += spread[:, y, x]
             error *= inputs > 0
+            error *= gains[index - 1]
     return found[::-1]
+
+
+def _kept(rng: np.random.Generator, share: float, axes: tuple[int, ...]) -> Floats:
+    return (rng.random(axes, np.float32) >= share) * np.float32(1 / (1 - share))
 
 
 def _varied(
     samples: Samples, rows: Integers, mirrors: Flags, rng: np.random.Generator
-) -> tuple[Floats, Floats]:
+) -> tuple[Floats, Floats, Floats]:
     """Half are mirrored. Cameras and clothes differ in how much of a movement they show."""
     histories, labels, half = samples.histories[rows], samples.labels[rows], len(rows) // 2
     histories[:half] = histories[:half, :, ::-1].take(_MIRRORED, axis=3)
-    labels[:half, ~mirrors] = np.where(
-        labels[:half, ~mirrors] == 1, np.nan, 0 * labels[:half, ~mirrors]
-    )
+    # The mirror image of anything may be an action that has a side.
+    labels[:half, ~mirrors] = np.nan
     gains = np.full((len(rows), 1, 1, HISTORY_CHANNELS), INPUT_SCALE)
-    for channels, spread in ((_SPEEDS, 0.08), (_CHANGES, 0.2)):
+    for channels, spread in ((_SPEEDS, 0.1), (_CHANGES, 0.2)):
         gains[..., channels] *= np.exp(rng.normal(0, spread, (len(rows), 1, 1, 1)))
-    return histories * gains, labels
+    cells = histories.astype(np.float32)
+    cells *= gains
+    cells *= _kept(rng, _HIDDEN_CELLS, (*cells.shape[:3], 1))
+    return cells, samples.support[rows], labels

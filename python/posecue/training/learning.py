@@ -36,6 +36,9 @@ _VISITS_PER_ACTION, _MOST_PASSES = 80, 12
 _MOST_LINK_CLIPS = 400
 # Of the matches that score this, each of the cascade's floors prunes this share.
 _KEPT_SCORE, _CASCADE_LOSS = 0.0, 0.02
+# A judge can use weaker matches, and needs no person to be found in every snippet.
+_JUDGED_SLACK = 0.3
+_GATE_LOSS, _JUDGED_GATE_LOSS = 0.02, 0.07
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ def learn(lesson: Lesson, options: Options, prior: Prior, cache: Path, progress:
         course = _Course(lesson, options, prior, folder, progress)
         model = course.learn()
         judging = None
-        if options.judge and has_enough_for_judge(lesson.clips):
+        if course.is_judged:
             judging = JudgeCourse(model, course.mirrors, options, progress)
             model = model.with_judge(judging.learn(lesson.clips))
 
@@ -87,6 +90,9 @@ class _Course:
     ) -> None:
         self._lesson, self._options, self._prior = lesson, options, prior
         self._progress = progress
+        self.is_judged = options.judge and has_enough_for_judge(lesson.clips)
+        self._slack = _JUDGED_SLACK if self.is_judged else 0
+        gate_loss = _JUDGED_GATE_LOSS if self.is_judged else _GATE_LOSS
         self._clips, self._held_out = in_pieces(lesson.clips), in_pieces(lesson.held_out)
         self._passes = np.clip(
             _VISITS_PER_ACTION * len(lesson.actions) / len(self._clips),
@@ -119,7 +125,9 @@ class _Course:
             for design in designs
         ]
         people = Matcher(options.geometry, [person])
-        self._least_person = min(least_person_score(people, clips) for clips in own.values())
+        self._least_person = min(
+            least_person_score(people, clips, gate_loss) for clips in own.values()
+        )
         gate = person_gate(options.geometry, person, self._least_person)
         self._fit = Fit(
             designs, background, options, folder, gate=gate, scene_maps=self._scene_maps
@@ -145,7 +153,9 @@ class _Course:
         return self._templates()
 
     def _templates(self) -> list[Templates]:
-        return self._fit.templates(NEUTRAL_SCORE, _KEPT_SCORE, _CASCADE_LOSS)
+        return self._fit.templates(
+            NEUTRAL_SCORE - self._slack, _KEPT_SCORE - self._slack, _CASCADE_LOSS
+        )
 
     def _counted_model(self) -> Model:
         templates, actions, geometry = self._templates(), [], self._options.geometry

@@ -50,7 +50,11 @@ def _learn_person(
         parts="none",
         stride=2 * options.stride,
     )
-    people = [_as_person(clip) for clip in clips if clip.alone or clip.actor.known.any()]
+    people = [
+        _as_person(clip)
+        for clip in clips
+        if clip.alone or (clip.actor.known & ~clip.actor.is_guess).any()
+    ]
     design = design_action(_NAME, [clip for clip in people if clip.keyframes.any()], options)
     fit = Fit([design], background, options, folder)
     fit.run(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from posecue.training.descent import Samples
 from posecue.training.look_labels import LookLabels
 from posecue.training.parallel import each
 
-MOST_SAMPLES = 220_000  # a gigabyte
+MOST_SAMPLES = 200_000  # 0.9 GB
+# Looks that show no action are many and alike, so only some are kept.
+_KEPT_NEGATIVES = 0.6
 _PIECE_FRAMES, _LEAD_FRAMES = 150, 20
 _RETIMING = 0.13
 
@@ -27,6 +30,7 @@ class SampleStore:
             (MOST_SAMPLES, HISTORY_SIDE, HISTORY_SIDE, HISTORY_CHANNELS), np.uint8
         )
         self._labels: Floats = np.zeros((MOST_SAMPLES, len(model.actions)), np.float32)
+        self._support = np.zeros_like(self._labels)
         self._count = 0
 
     def add(
@@ -44,22 +48,25 @@ class SampleStore:
         for done, found in enumerate(visits):
             if done % 200 == 0:
                 progress(done / len(pieces))
-            for histories, labels in found:
+            for histories, support, labels in found:
                 rows = slice(self._count, self._count + len(labels))
                 if rows.stop > room:
                     return
                 self._histories[rows], self._labels[rows] = histories, labels
-                self._count = rows.stop
+                self._support[rows], self._count = support, rows.stop
 
     def samples(self) -> Samples:
-        """Each action's positives are drawn about equally often."""
+        """A rare action's positives are drawn more often."""
         labels = self._labels[: self._count]
         is_positive = labels == 1
         counts = np.maximum(is_positive.sum(axis=0), 1)
-        weights = np.maximum((is_positive * np.sqrt(counts.max() / counts)).max(axis=1), 1)
-        return Samples(self._histories[: self._count], labels, weights)
+        weights = (is_positive * np.sqrt(counts.max() / counts)).max(axis=1)
+        weights[weights == 0] = 1 / _KEPT_NEGATIVES
+        return Samples(
+            self._histories[: self._count], self._support[: self._count], labels, weights
+        )
 
-    def _visit(self, clip: Clip, rng: np.random.Generator) -> list[tuple[Bytes, Floats]]:
+    def _visit(self, clip: Clip, rng: np.random.Generator) -> list[tuple[Bytes, Floats, Floats]]:
         clip = replace(clip, times=clip.times * np.exp(rng.uniform(-_RETIMING, _RETIMING)))
         playback = Playback(clip, self._model.geometry, rng, keeps_history=True)
         observer = Observer(self._model, playback.snippet, playback.size)
@@ -68,6 +75,11 @@ class SampleStore:
             _, looks = observer.follow(float(clip.times[frame]), playback.seconds)
             if looks:
                 labels = labeller.at(frame, looks)
-                is_known = np.isfinite(labels).any(axis=1)
-                found.append((observer.histories(looks)[is_known], labels[is_known]))
+                is_kept = np.isfinite(labels).any(axis=1) & (
+                    rng.random(len(looks)) < _KEPT_NEGATIVES
+                )
+                is_kept |= (labels == 1).any(axis=1)
+                if is_kept.any():
+                    kept = list(compress(looks, is_kept))
+                    found.append((*observer.describe(kept), labels[is_kept]))
         return found

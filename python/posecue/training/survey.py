@@ -14,7 +14,6 @@ from posecue.training.placing import Placer
 from posecue.training.roots import places_near
 
 _MOST_CLIPS = 120
-_GATE_LOSS = 0.02
 # For other people, and for the places next to the one that suits the person template best.
 _GATE_SLACK = 0.05
 
@@ -30,8 +29,8 @@ class Survey:
     phase: Floats  # from 0 at a clip's first row to 1 at its last
 
 
-def least_person_score(people: Matcher, clips: Sequence[Clip]) -> float:
-    """The score that the person template reaches near nearly all of these keyframes."""
+def least_person_score(people: Matcher, clips: Sequence[Clip], loss: float) -> float:
+    """The score that the person template reaches near all but this share of the keyframes."""
     everyone = np.ones(people.templates.count, bool)
 
     def scores(clip: Clip) -> list[float]:
@@ -45,7 +44,7 @@ def least_person_score(people: Matcher, clips: Sequence[Clip]) -> float:
         return [people.read(table).score.max() for table in tables if len(table)]
 
     found = [score for own in each(scores, _sample(clips)) for score in own]
-    return float(np.quantile(found or [0], _GATE_LOSS)) - _GATE_SLACK
+    return float(np.quantile(found or [0], loss)) - _GATE_SLACK
 
 
 def _sample(clips: Sequence[Clip]) -> Sequence[Clip]:
