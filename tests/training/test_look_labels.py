@@ -7,7 +7,7 @@ import pytest
 from posecue import Model
 from posecue.training.actors import Actor
 from posecue.training.clips import Clip, Playback
-from posecue.training.look_labels import LookLabels
+from posecue.training.look_labels import LookLabels, frame_labels
 
 TIMES = np.arange(50) / 10
 ACTIVE = (TIMES >= 1) & (TIMES <= 2)
@@ -21,7 +21,8 @@ def labels(action, frame, looks, **changes):
     clip = Clip(
         "", frames, TIMES, actor, action, ACTIVE, frozenset(["clap"]), idle={action: ~ACTIVE}
     )
-    found = LookLabels(Playback(replace(clip, **changes), model.geometry), model.actions)
+    playback = Playback(replace(clip, **changes), model.geometry)
+    found = LookLabels(playback, model.actions, frame_labels(clip, model.actions))
     columns = [model.action_names.index(name) for name in (action, "clap")]
     return np.nan_to_num(found.at(frame, looks)[:, columns], nan=-1).tolist()
 

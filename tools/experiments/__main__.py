@@ -6,7 +6,7 @@ from pathlib import Path
 
 from posecue.errors import PosecueError
 
-from . import ablation, context, copies, jhmdb, kth, promptness, weizmann
+from . import ablation, context, copies, jhmdb, kth, memory, promptness, weizmann
 from .workbench import Workbench
 
 _EXPERIMENTS = {
@@ -15,6 +15,7 @@ _EXPERIMENTS = {
     "ablation": ablation,
     "context": context,
     "kth": kth,
+    "memory": memory,
     "copies": copies,
     "promptness": promptness,
 }

@@ -16,6 +16,7 @@ from .table import (
     seconds_cell,
     video_map_cells,
 )
+from .tilting import tilted
 from .workbench import Workbench, measure
 
 
@@ -26,8 +27,10 @@ class Variant:
     title: str
     options: dict[str, Any] = field(default_factory=dict)
     keyframes: int | None = None  # In a clip; None keeps them all.
+    is_tilted: bool = False
 
 
+_ROTATED = {"geometry": Geometry(rotations=(0.0, -20.0, 20.0))}
 _VARIANTS = {
     "full": Variant("Full: both cues, annotated parts, 3 poses"),
     "shape": Variant("Shape only", {"cues": "shape"}),
@@ -35,10 +38,15 @@ _VARIANTS = {
     "root": Variant("Root only", {"parts": "none"}),
     "latent": Variant("Latent parts", {"parts": "latent"}),
     **{f"poses-{n}": Variant(f"{n} poses", {"poses": n}) for n in (2, 4, 5)},
-    "rotated": Variant("Parts rotated", {"geometry": Geometry(rotations=(0.0, -20.0, 20.0))}),
+    "rotated": Variant("Parts rotated", _ROTATED),
     "counted": Variant("Links counted, not learned", {"learn_links": False}),
     "few": Variant("2 keyframes a clip, alone", {"semi_supervised": False}, keyframes=2),
     "few-semi": Variant("2 keyframes a clip, semi-supervised", keyframes=2),
+    "tilted-2": Variant("Tilted clips, 2 poses", {"poses": 2}, is_tilted=True),
+    "tilted-5": Variant("Tilted clips, 5 poses", {"poses": 5}, is_tilted=True),
+    "tilted-rotated": Variant(
+        "Tilted clips, 2 poses, parts rotated", {"poses": 2, **_ROTATED}, is_tilted=True
+    ),
 }
 
 
@@ -59,8 +67,11 @@ def run(arguments: Namespace, bench: Workbench) -> None:
     for name in names:
         variant = _VARIANTS[name]
         dataset = with_keyframes(training, variant.keyframes) if variant.keyframes else training
+        unseen = test
+        if variant.is_tilted:
+            dataset, unseen = (tilted(own, bench.folder / "tilted") for own in (dataset, test))
         model, seconds = bench.train(name, dataset, **variant.options)
-        report = measure(model, test)
+        report = measure(model, unseen)
         print_row(
             variant.title,
             percent(report.accuracy),

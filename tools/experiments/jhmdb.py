@@ -36,8 +36,8 @@ def run(arguments: Namespace, bench: Workbench) -> None:
         raise UsageError("--per-class must be at least 1")
     rows = read_rows(arguments.data / "jhmdb.jsonl")
     classes = chosen(arguments.only, sorted({row["label"] for row in rows}))
-    training = _side(arguments.data, rows, classes, "train", arguments.per_class)
-    test = _side(arguments.data, rows, classes, "test")
+    training = side(arguments.data, rows, classes, "train", arguments.per_class)
+    test = side(arguments.data, rows, classes, "test")
     counts = len(training.videos), len(test.videos)
     caption = "JHMDB, split 1, trained from its boxes"
     if sum(counts) < len(rows):
@@ -50,12 +50,12 @@ def run(arguments: Namespace, bench: Workbench) -> None:
     print_row(len(classes), *counts, *measures, seconds_cell(seconds))
 
 
-def _side(
-    data: Path, rows: list[Row], classes: list[str], side: str, most: int | None = None
+def side(
+    data: Path, rows: list[Row], classes: list[str], name: str, most: int | None = None
 ) -> Dataset:
     videos = []
     for label in classes:
-        own = [row for row in rows if row["label"] == label and row["splits"][0] == side]
+        own = [row for row in rows if row["label"] == label and row["splits"][0] == name]
         # Neighbours in the list are cut from one film, so a subset is spread out.
         count = min(most or len(own), len(own))
         videos += [_video(data, own[index * len(own) // count]) for index in range(count)]

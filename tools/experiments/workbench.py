@@ -22,16 +22,19 @@ class Workbench:
     def folder(self) -> Path:
         return self.work / self.experiment
 
+    @property
+    def cache(self) -> Path:
+        return self.work / "cache"
+
     def train(self, name: str, dataset: Dataset, **options: Any) -> tuple[Model, float]:
         """The model, saved under `name`, and its wall seconds.
 
         Trainings share one cache, so only the first to use a video pays for reading it.
         """
-        cache = self.work / "cache"
-        for folder in (cache, self.folder):
+        for folder in (self.cache, self.folder):
             folder.mkdir(parents=True, exist_ok=True)
         start = time.perf_counter()
-        model = train(dataset, Options(seed=self.seed, **options), cache=cache)
+        model = train(dataset, Options(seed=self.seed, **options), cache=self.cache)
         seconds = time.perf_counter() - start
         model.save(self.folder / f"{name}.npz")
         return model, seconds

@@ -70,6 +70,7 @@ class Report:
         parts = {
             name: self._fractions([x - half, y - half, x + half, y + half])
             for name, (x, y) in zip(names, matches.points[row, 1:], strict=False)
+            if name in action.part_names
         }
         return Event(
             type=kind,

@@ -12,7 +12,7 @@ from posecue.evaluation.truth import as_fractions
 from posecue.evaluation.tubes import Detection, Tube
 from posecue.model import Model
 
-_PATH_SCORE_SHARE, _LOG_ODDS_DROP = 0.25, 2.5
+_PATH_SCORE_SHARE, _LOG_ODDS_DROP = 0.25, 2.0
 
 
 def with_lowered_thresholds(model: Model) -> Model:

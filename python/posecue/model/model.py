@@ -26,6 +26,10 @@ class Model:
     background: Background
     judge_layers: tuple[Layer, ...] = ()  # all but the last, whose columns the actions hold
 
+    def __post_init__(self) -> None:
+        if self.judge_layers and any(action.judge_weights is None for action in self.actions):
+            raise ValueError("in a model with a judge, every action needs weights for it")
+
     @cached_property
     def judge(self) -> Judge | None:
         if not self.judge_layers:

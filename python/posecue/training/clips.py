@@ -52,13 +52,15 @@ class Clip:
     def keyframes(self) -> Flags:
         return self.usable & ~self.actor.is_guess
 
-    def pieces(self, length: int = _PIECE_FRAMES, lead: int = _LEAD_FRAMES) -> list["Clip"]:
+    def pieces(self) -> list["Clip"]:
         """Stretches of a few seconds, so that work falls evenly on long and short clips."""
+        return list(map(self.during, self.cuts(_PIECE_FRAMES, _LEAD_FRAMES)))
+
+    def cuts(self, length: int, lead: int) -> list[slice]:
+        """Runs of about `length` frames, each with `lead` more from the run before."""
         count = max(1, round(len(self.times) / length))
-        cuts = np.linspace(0, len(self.times), count + 1).astype(int)
-        return [
-            self.during(frames) for frames in map(slice, np.maximum(cuts[:-1] - lead, 0), cuts[1:])
-        ]
+        ends = np.linspace(0, len(self.times), count + 1).astype(int)
+        return list(map(slice, np.maximum(ends[:-1] - lead, 0), ends[1:]))
 
     def during(self, frames: slice) -> "Clip":
         return replace(

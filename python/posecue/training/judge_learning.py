@@ -1,7 +1,7 @@
 """Trains the judge on the people whom a model's templates find in the clips."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from posecue.training.options import Options, Progress
 from posecue.training.sampling import MOST_SAMPLES, SampleStore
 
 # With fewer clips of an action, a network would learn them by heart.
-FEWEST_CLIPS = 20
+FEWEST_CLIPS = 15
+_SHORTEST_SECONDS = 0.6  # in less, nobody is looked at
 # A small data set is visited more often, each time through another crop, zoom and pace.
 _WANTED_FRAMES, _MOST_PASSES = 100_000, 8
 _EPOCHS, _MOST_STEPS = 20, 14_000
@@ -22,9 +23,10 @@ _RATE = 3e-3
 _LATER_SHARE = 0.25
 
 
-def has_enough_for_judge(clips: Sequence[Clip]) -> bool:
-    counts = Counter(clip.action for clip in set(clips) if clip.action and clip.usable.any())
-    return min(counts.values()) >= FEWEST_CLIPS
+def has_enough_for_judge(clips: Sequence[Clip], actions: Iterable[str]) -> bool:
+    usable = (clip for clip in set(clips) if clip.usable.any())
+    counts = Counter(clip.action for clip in usable if np.ptp(clip.times) >= _SHORTEST_SECONDS)
+    return all(counts[action] >= FEWEST_CLIPS for action in actions)
 
 
 class JudgeCourse:

@@ -90,7 +90,7 @@ class _Course:
     ) -> None:
         self._lesson, self._options, self._prior = lesson, options, prior
         self._progress = progress
-        self.is_judged = options.judge and has_enough_for_judge(lesson.clips)
+        self.is_judged = options.judge and has_enough_for_judge(lesson.clips, lesson.actions)
         self._slack = _JUDGED_SLACK if self.is_judged else 0
         gate_loss = _JUDGED_GATE_LOSS if self.is_judged else _GATE_LOSS
         self._clips, self._held_out = in_pieces(lesson.clips), in_pieces(lesson.held_out)

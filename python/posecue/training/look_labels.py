@@ -19,9 +19,11 @@ _ON_ACTOR, _OFF_ACTOR = np.array([1.1, 0.75]), np.array([1.7, 1.1])
 
 
 class LookLabels:
-    def __init__(self, playback: Playback, actions: Sequence[Action]) -> None:
+    """`by_frame` is the part of `frame_labels` that the playback shows."""
+
+    def __init__(self, playback: Playback, actions: Sequence[Action], by_frame: Floats) -> None:
         self._clip, self._actor = playback.clip, playback.actor
-        self._by_frame = np.column_stack([_by_frame(self._clip, action) for action in actions])
+        self._by_frame = by_frame
         self._repeats = next((a.repeats for a in actions if a.name == self._clip.action), True)
 
     def says_anything(self) -> bool:
@@ -48,6 +50,11 @@ class LookLabels:
         neck, torso = self._actor.neck[frames], self._actor.torso[frames]
         distance = np.linalg.norm(anchors[..., :2] - neck, axis=2) / torso
         return np.dstack([distance, np.abs(np.log2(anchors[..., 2] / torso))])
+
+
+def frame_labels(clip: Clip, actions: Sequence[Action]) -> Floats:
+    """[frame, action] for the actor. The clip must be whole, as a cut would shorten its action."""
+    return np.column_stack([_by_frame(clip, action) for action in actions])
 
 
 def _by_frame(clip: Clip, action: Action) -> Floats:

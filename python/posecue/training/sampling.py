@@ -12,7 +12,7 @@ from posecue.detection.sight import Observer
 from posecue.model import Model
 from posecue.training.clips import Clip, Playback
 from posecue.training.descent import Samples
-from posecue.training.look_labels import LookLabels
+from posecue.training.look_labels import LookLabels, frame_labels
 from posecue.training.parallel import each
 
 MOST_SAMPLES = 200_000  # 0.9 GB
@@ -42,9 +42,9 @@ class SampleStore:
         progress: Callable[[float], None],
     ) -> None:
         """Visits the clips in random order, and stops early once `room` samples are held."""
-        pieces = passes * [p for clip in clips for p in clip.pieces(_PIECE_FRAMES, _LEAD_FRAMES)]
+        pieces = passes * [piece for clip in clips for piece in self._pieces(clip)]
         order = np.random.default_rng(seed).permutation(len(pieces))
-        visits = each(lambda n: self._visit(pieces[n], np.random.default_rng([seed, n])), order)
+        visits = each(lambda n: self._visit(*pieces[n], np.random.default_rng([seed, n])), order)
         for done, found in enumerate(visits):
             if done % 200 == 0:
                 progress(done / len(pieces))
@@ -66,11 +66,17 @@ class SampleStore:
             self._histories[: self._count], self._support[: self._count], labels, weights
         )
 
-    def _visit(self, clip: Clip, rng: np.random.Generator) -> list[tuple[Bytes, Floats, Floats]]:
+    def _pieces(self, clip: Clip) -> list[tuple[Clip, Floats]]:
+        labels = frame_labels(clip, self._model.actions)
+        return [(clip.during(cut), labels[cut]) for cut in clip.cuts(_PIECE_FRAMES, _LEAD_FRAMES)]
+
+    def _visit(
+        self, clip: Clip, by_frame: Floats, rng: np.random.Generator
+    ) -> list[tuple[Bytes, Floats, Floats]]:
         clip = replace(clip, times=clip.times * np.exp(rng.uniform(-_RETIMING, _RETIMING)))
         playback = Playback(clip, self._model.geometry, rng, keeps_history=True)
         observer = Observer(self._model, playback.snippet, playback.size)
-        labeller, found = LookLabels(playback, self._model.actions), []
+        labeller, found = LookLabels(playback, self._model.actions, by_frame), []
         for frame in playback if labeller.says_anything() else ():
             _, looks = observer.follow(float(clip.times[frame]), playback.seconds)
             if looks:
