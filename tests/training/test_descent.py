@@ -4,7 +4,7 @@ from scipy.signal import correlate
 
 from posecue._core import HISTORY_CHANNELS, HISTORY_SIDE
 from posecue.model.judge import INPUT_SCALE, Judge, Layer
-from posecue.training.descent import Samples, descend, gradients, new_judge
+from posecue.training.descent import Samples, Traits, descend, gradients, new_judge
 from posecue.training.parallel import one_blas_thread
 
 AXES = (HISTORY_SIDE, HISTORY_SIDE, HISTORY_CHANNELS)
@@ -61,7 +61,7 @@ def test_a_mirror_image_is_learned_only_where_it_is_the_same_action(mirrors, mir
         judge = descend(
             new_judge(1, rng),
             Samples(histories, 0 * labels, labels, np.ones(64)),
-            np.array([mirrors]),
+            Traits(np.array([mirrors]), repeats=np.array([False])),
             steps=60,
             rate=3e-3,
             seed=0,

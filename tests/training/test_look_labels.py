@@ -29,7 +29,7 @@ def labels(action, frame, looks, **changes):
 
 @pytest.mark.parametrize(
     ("action", "expected"),
-    [("wave", [0, -1, 1, 1, -1, 0, 0]), ("fall", [0, -1, -1, 1, 1, -1, 0])],
+    [("wave", [0, -1, 1, 1, -1, 0, 0]), ("fall", [0, 0, 0, 1, 1, -1, 0])],
 )
 def test_an_action_counts_only_once_it_can_be_told(action, expected):
     found = [labels(action, frame, [ON])[0] for frame in (5, 11, 15, 19, 24, 30, 40)]

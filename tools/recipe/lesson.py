@@ -23,11 +23,11 @@ OPTIONS = Options(
         **{"wave": 4, "wave_both": 3, "clap": 3, "box": 4, "walk": 8, "run": 4},
         **{"sit_down": 4, "stand_up": 4, "fall": 6},
     },
-    passes=0.8,
+    passes=0.7,
 )
-_RENDERED, _RENDERED_HELD_OUT = 10_000, 400
+_RENDERED = 10_000
 # Real performers are few beside the rendered ones, so their clips are visited more often.
-_REAL_VISITS, _LOCATED_VISITS = 4, 2
+_REAL_VISITS = 4
 _HELD_OUT_PEOPLE = {"utd4", "ido", "kth14", "kth21", "kth23"}
 _HELD_OUT_SOURCES = ("clips/rooms/home", "clips/homefalls")
 
@@ -43,17 +43,17 @@ def is_held_out(row: Row) -> bool:
 
 def gather(data: Path, cache: Path) -> Lesson:
     corpus = render_corpus(data, cache / "rendered", _RENDERED, OPTIONS.seed)
-    rendered = list(map(_as_clip, corpus))
-    clips, held_out = rendered[:-_RENDERED_HELD_OUT], rendered[-_RENDERED_HELD_OUT:]
+    # Only real clips set thresholds: many rendered ones are too faint for anyone to name.
+    clips, held_out = list(map(_as_clip, corpus)), list[Clip]()
     rows = training_rows(data)
     filmed = each(lambda row: filmed_clips(data, row, cache / "filmed", OPTIONS.geometry), rows)
     for row, own in zip(rows, filmed, strict=True):
         for clip in own:
-            (held_out if is_held_out(row) else clips).extend([clip] * _visits(clip))
+            (held_out if is_held_out(row) else clips).extend([clip] * _REAL_VISITS)
     for clip in each(
         lambda row: film_clip(data, row, cache / "filmed", OPTIONS.geometry), film_rows(data)
     ):
-        clips += [clip] * _LOCATED_VISITS
+        clips += [clip] * _REAL_VISITS
     traits = {
         action: ActionTraits(repeats=action not in ONE_OFF, mirror=True) for action in ACTIONS
     }
@@ -69,12 +69,6 @@ def with_actors(lesson: Lesson, prior: Prior) -> Lesson:
         clips=[found[clip] for clip in lesson.clips],
         held_out=[found[clip] for clip in lesson.held_out],
     )
-
-
-def _visits(clip: Clip) -> int:
-    if clip.alone or clip.keyframes.any():
-        return _REAL_VISITS
-    return _LOCATED_VISITS if clip.action else 1
 
 
 def _as_clip(c: RenderedClip) -> Clip:

@@ -16,9 +16,10 @@ from posecue.model import Model
 # An open action goes on at log-odds this far below those that start one.
 _HYSTERESIS = 3.0
 # What is believed of someone before the first look at them, and the least ever believed.
-_UNSEEN = -3.0
+_UNSEEN, _LEAST_VERDICT = -2.0, -6.0
+_LOST_SECONDS = 0.45
 # How long before the verdict an action is taken to have begun.
-_REPEATING_LEAD_SECONDS, _ONE_OFF_LEAD_SECONDS = 0.7, 1.3
+_REPEATING_LEAD_SECONDS, _ONE_OFF_LEAD_SECONDS = 0.7, 1.5
 # How far a second fit to an actor may lie: in torsos for someone who falls, whom the templates
 # find in pieces, and otherwise as a share of an episode's usual reach.
 _ONE_OFF_REACH, _REPEATING_REACH = 3.0, 1.3
@@ -28,14 +29,15 @@ _APART_EVIDENCE = 2.0
 class JudgedPursuit(Pursuit):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self._repeats = [action.repeats for action in model.actions]
-        self._last_verdicts: dict[int, Floats] = {}
+        self._repeats = np.array([action.repeats for action in model.actions])
+        self._memory = np.where(self._repeats, [[1 / 2], [1 / 2], [0]], 1 / 3)
+        self._earlier: dict[int, Floats] = {}
         self._owners: WeakKeyDictionary[Episode, Look] = WeakKeyDictionary()
 
     def advance(self, sight: Sight) -> list[Episode]:
         if sight.verdicts is None:
             return []
-        beliefs = self._beliefs(sight.looks, sight.verdicts)
+        beliefs = self._beliefs(sight.time, sight.looks, sight.verdicts)
         margins = beliefs - self._thresholds
         claims = []
         for look, belief, margin in zip(sight.looks, beliefs, margins, strict=True):
@@ -51,13 +53,21 @@ class JudgedPursuit(Pursuit):
         moved = (self._settle(sight.time, *claim) for claim in claims)
         return [episode for episode in moved if episode]
 
-    def _beliefs(self, looks: Sequence[Look], verdicts: Floats) -> Floats:
-        """The mean of each person's last two verdicts."""
-        verdicts = np.maximum(verdicts, 2 * _UNSEEN)
-        unseen = np.full(len(self._thresholds), _UNSEEN)
-        before = [self._last_verdicts.get(look.person, unseen) for look in looks]
-        self._last_verdicts = {look.person: own for look, own in zip(looks, verdicts, strict=True)}
-        return (verdicts + before) / 2
+    def _beliefs(self, time: float, looks: Sequence[Look], verdicts: Floats) -> Floats:
+        """The mean of each person's last two verdicts, or three for a one-off action."""
+        verdicts = np.maximum(verdicts, _LEAST_VERDICT)
+        is_lost = [time - look.sightings[-1].candidates.time > _LOST_SECONDS for look in looks]
+        # Whoever is lost may have fallen, but what moves on from there is someone else.
+        verdicts[np.outer(is_lost, self._repeats)] = _LEAST_VERDICT
+        unseen = (np.full(len(self._repeats), _UNSEEN),) * 2
+        recent = np.array(
+            [
+                (own, *self._earlier.get(look.person, unseen))
+                for look, own in zip(looks, verdicts, strict=True)
+            ]
+        )
+        self._earlier = {look.person: own[:2] for look, own in zip(looks, recent, strict=True)}
+        return (recent * self._memory).sum(axis=1)
 
     def _owns(self, look: Look, episode: Episode | None) -> bool:
         return episode is not None and self._owners[episode].person == look.person

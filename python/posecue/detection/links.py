@@ -41,14 +41,14 @@ class LinkScorer:
         matcher = matcher_of(model)
         joined = matcher.templates
         self._transitions = np.zeros((joined.count, joined.count), np.float32)
-        self._velocity = np.zeros((joined.count, 2), np.float32)
+        self.velocity = np.zeros((joined.count, 2), np.float32)
         self._tracking = np.zeros((len(model.actions), joined.parts + 1, 2), np.float32)
         self._rescaling = np.array([action.linking.rescaling for action in model.actions])
         for index, action in enumerate(model.actions):
             slots = np.flatnonzero(matcher.template_actions == index).reshape(-1, joined.motions)
             own = slots[:, : action.templates.motions].ravel()
             self._transitions[np.ix_(own, own)] = action.linking.transitions
-            self._velocity[own] = action.linking.velocity
+            self.velocity[own] = action.linking.velocity
             self._tracking[index, : action.templates.parts + 1] = action.linking.tracking
 
     def __call__(self, earlier: Sequence[Candidates], later: Candidates) -> Links:
@@ -66,7 +66,7 @@ class LinkScorer:
         seconds = np.repeat(
             [later.time - step.time for step in earlier], [len(step.torso) for step in earlier]
         )
-        expected = points + (self._velocity[template] * (seconds * torso)[:, None])[:, None]
+        expected = points + (self.velocity[template] * (seconds * torso)[:, None])[:, None]
 
         is_near = later.action[:, None] == action
         for axis in (0, 1):

@@ -8,6 +8,7 @@ import numpy as np
 
 from posecue.arrays import Floats
 from posecue.detection.candidates import Candidates
+from posecue.detection.links import link_scorer_of
 from posecue.detection.paths import beam_of, evidence, path_scores
 from posecue.detection.regions import same_region
 from posecue.model import Model
@@ -21,7 +22,7 @@ _FEWEST_SIGHTINGS = 2
 # In torsos: how far a person is looked for from where they were, and how fast that grows.
 _NEAR, _SPREAD_PER_SECOND = 1.0, 1.5
 _LARGEST_RESCALING = math.log(2)
-_SIZE_SECONDS, _VELOCITY_SECONDS, _SUPPORT_SECONDS = 0.25, 0.5, 0.8
+_SIZE_SECONDS, _VELOCITY_SECONDS, _SUPPORT_SECONDS = 0.25, 0.5, 1.0
 # A path counts for something from this far below zero.
 _WEAKEST_PATH = 0.5
 
@@ -63,12 +64,13 @@ class Look:
 
 
 class _Person:
-    def __init__(self, number: int, first: Sighting) -> None:
+    def __init__(self, number: int, first: Sighting, travel: complex) -> None:
+        """`travel` is that of the pose in which they were found, in torsos a second."""
         self.number = number
         self.sightings = deque([first])
         self.time = first.candidates.time
         self.neck, self.torso = first.place
-        self._velocity, self._support = 0j, first.support
+        self._velocity, self._support = travel * self.torso, first.support
 
     def distance(self, time: float, neck: complex, torso: float) -> float:
         """From where they are expected, as a share of how far they may be."""
@@ -81,9 +83,11 @@ class _Person:
         time, (neck, torso) = sighting.candidates.time, sighting.place
         seconds = time - self.time
         velocity = (neck - self.neck) / seconds
-        self._velocity += (velocity - self._velocity) * min(1, seconds / _VELOCITY_SECONDS)
-        weight = max(min(seconds / _SIZE_SECONDS, 0.5), 1 / (len(self.sightings) + 1))
-        self.torso *= (torso / self.torso) ** weight
+        least = 1 / (len(self.sightings) + 1)
+        self._velocity += (velocity - self._velocity) * max(
+            min(seconds / _VELOCITY_SECONDS, 1), least
+        )
+        self.torso *= (torso / self.torso) ** max(min(seconds / _SIZE_SECONDS, 0.5), least)
         self._support = np.maximum(self._support_at(time), sighting.support)
         self.time, self.neck = time, neck
         self.sightings.append(sighting)
@@ -107,6 +111,7 @@ class Crowd:
 
     def __init__(self, model: Model) -> None:
         self._beam = beam_of(model)
+        self._travel = link_scorer_of(model).velocity
         self._actions = len(model.actions)
         self._people: list[_Person] = []
         self._count = 0
@@ -142,7 +147,8 @@ class Crowd:
                 self._people[known].add(unassigned.pop(index))
         for sighting in unassigned.values():
             self._count += 1
-            self._people.append(_Person(self._count, sighting))
+            travel = self._travel[sighting.candidates.matches.template[sighting.rows[0]]]
+            self._people.append(_Person(self._count, sighting, complex(*travel.tolist())))
 
 
 def _sightings(candidates: Candidates, scores: Floats, actions: int) -> list[Sighting]:

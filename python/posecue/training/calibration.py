@@ -1,6 +1,6 @@
 """Event thresholds and scores, from how the detector does on clips that it was not fitted to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,12 +24,30 @@ class _Scale:
     sure: float
     softness: float  # other people score differently by about this much, which smooths the choice
     false_cost: float  # a false event in 1 clip of 100 is as bad as missing this many in 100
-    share_of_good: float  # the threshold stays below this share of a good clip's score
+    ceiling: Callable[[Floats], float]  # on the threshold, from the scores of the clips found
 
 
 # A path gains about 1 a snippet, so the highest threshold still starts an event within a second.
-_PATHS = _Scale(np.arange(4, 12.25, 0.25), 2, 0, 24, softness=2, false_cost=3, share_of_good=1 / 3)
-_LOG_ODDS = _Scale(np.arange(0, 3.1, 0.1), -1, -4, 5, softness=0.7, false_cost=8, share_of_good=1)
+# A brief action never scores much, so its threshold stays well below a good clip's score.
+_PATHS = _Scale(
+    np.arange(4, 12.25, 0.25),
+    2,
+    0,
+    24,
+    softness=2,
+    false_cost=3,
+    ceiling=lambda found: float(np.quantile(found, 0.9)) / 3,
+)
+# Silence is never bought with more than a fifth of the clips that can be found.
+_LOG_ODDS = _Scale(
+    np.arange(31) / 10,
+    -1,
+    -4,
+    5,
+    softness=0.7,
+    false_cost=20,
+    ceiling=lambda found: float(np.quantile(found, 0.2)),
+)
 LOWEST_THRESHOLD = _PATHS.eager
 
 
@@ -59,8 +77,8 @@ def _is_false(episode: Episode, action: str, clip: Clip) -> bool:
 def _calibrated(action: Action, right: Floats, wrong: Floats, scale: _Scale) -> Action:
     """From each clip's best score. A sure hit and a silent clip stand in for too few."""
     thresholds = scale.thresholds
-    good = np.quantile(right, 0.9) if len(right) else np.inf
-    highest = max(scale.share_of_good * good, thresholds[0])
+    found = right[right > scale.silent]
+    highest = max(scale.ceiling(found), thresholds[0]) if len(found) else np.inf
     right, wrong = np.append(right, scale.sure), np.append(wrong, scale.silent)
     missed = expit((thresholds[:, None] - right) / scale.softness).mean(axis=1)
     false = expit((wrong - thresholds[:, None]) / scale.softness).mean(axis=1)

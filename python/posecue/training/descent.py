@@ -20,6 +20,7 @@ _DECAY = 0.2
 # For each layer, the share of its output that is dropped at random.
 _DROPOUT = (0, 0, 0.3, 0, 0)
 _HIDDEN_CELLS = 0.1
+_STILLED_EVERY, _STILLED_STRETCHES = 16, 2
 _MOMENTA = 0.9, 0.99
 _WARM_UP = 0.03
 _FIRST_TRUST = 0.8, -0.4
@@ -43,6 +44,14 @@ class Samples:
     weights: Floats  # how often each is drawn, in proportion
 
 
+@dataclass(frozen=True)
+class Traits:
+    """For each action."""
+
+    mirrors: Flags  # whether its mirror image is the same action
+    repeats: Flags
+
+
 def new_judge(actions: int, rng: np.random.Generator) -> Judge:
     layers = []
     for axes, step in Judge.layout(actions):
@@ -56,14 +65,13 @@ def new_judge(actions: int, rng: np.random.Generator) -> Judge:
 def descend(
     start: Judge,
     samples: Samples,
-    mirrors: Flags,
+    traits: Traits,
     *,
     steps: int,
     rate: float,
     seed: int,
     progress: Callable[[float], None],
 ) -> Judge:
-    """`mirrors` says for each action whether its mirror image is the same action."""
     judge = deepcopy(start)
     values = [array for layer in judge.layers for array in (layer.weights, layer.bias)]
     values.append(judge.trust)
@@ -73,7 +81,7 @@ def descend(
     def share(step: int, index: int) -> list[Floats]:
         rng = np.random.default_rng([seed, step, index])
         rows = bounds.searchsorted(rng.uniform(0, bounds[-1], _SHARE_SAMPLES))
-        return gradients(judge, *_varied(samples, rows, mirrors, rng), rng)
+        return gradients(judge, *_varied(samples, rows, traits, rng), rng)
 
     with Workers() as workers:
         for step in range(steps):
@@ -127,13 +135,17 @@ def _kept(rng: np.random.Generator, share: float, axes: tuple[int, ...]) -> Floa
 
 
 def _varied(
-    samples: Samples, rows: Integers, mirrors: Flags, rng: np.random.Generator
+    samples: Samples, rows: Integers, traits: Traits, rng: np.random.Generator
 ) -> tuple[Floats, Floats, Floats]:
     """Half are mirrored. Cameras and clothes differ in how much of a movement they show."""
     histories, labels, half = samples.histories[rows], samples.labels[rows], len(rows) // 2
     histories[:half] = histories[:half, :, ::-1].take(_MIRRORED, axis=3)
     # The mirror image of anything may be an action that has a side.
-    labels[:half, ~mirrors] = np.nan
+    labels[:half, ~traits.mirrors] = np.nan
+    # Clips seldom show an action stop, so in a few the newest stretches are stilled.
+    stilled = np.s_[::_STILLED_EVERY]
+    histories[stilled, ..., : _STILLED_STRETCHES * HISTORY_MEASURES] = 0
+    labels[stilled] = np.where(traits.repeats, 0, np.nan)
     gains = np.full((len(rows), 1, 1, HISTORY_CHANNELS), INPUT_SCALE)
     for channels, spread in ((_SPEEDS, 0.1), (_CHANGES, 0.2)):
         gains[..., channels] *= np.exp(rng.normal(0, spread, (len(rows), 1, 1, 1)))

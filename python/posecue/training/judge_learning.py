@@ -8,7 +8,7 @@ import numpy as np
 from posecue.arrays import Flags
 from posecue.model import Judge, Model
 from posecue.training.clips import Clip
-from posecue.training.descent import BATCH, descend, new_judge
+from posecue.training.descent import BATCH, Traits, descend, new_judge
 from posecue.training.options import Options, Progress
 from posecue.training.sampling import MOST_SAMPLES, SampleStore
 
@@ -20,7 +20,7 @@ _WANTED_FRAMES, _MOST_PASSES = 100_000, 8
 _EPOCHS, _MOST_STEPS = 20, 14_000
 _RATE = 3e-3
 # Of the room for samples, and of the steps and their length, for clips that were held out.
-_LATER_SHARE = 0.25
+_LATER_SHARE = 0.3
 
 
 def has_enough_for_judge(clips: Sequence[Clip], actions: Iterable[str]) -> bool:
@@ -33,7 +33,8 @@ class JudgeCourse:
     """`mirrors` says for each action whether its mirror image is the same action."""
 
     def __init__(self, model: Model, mirrors: Flags, options: Options, progress: Progress) -> None:
-        self._store, self._mirrors = SampleStore(model), mirrors
+        self._store = SampleStore(model)
+        self._traits = Traits(mirrors, np.array([action.repeats for action in model.actions]))
         self._seed, self._progress = options.seed, progress
         self._passes = 1
         self._judge = new_judge(len(model.actions), np.random.default_rng(options.seed))
@@ -58,7 +59,7 @@ class JudgeCourse:
         self._judge = descend(
             self._judge,
             samples,
-            self._mirrors,
+            self._traits,
             steps=round(share * min(_EPOCHS * len(samples.labels) / BATCH, _MOST_STEPS)),
             rate=share * _RATE,
             seed=self._seed,

@@ -12,8 +12,9 @@ from posecue.training.clips import Clip, Playback
 
 # A repeating action shows once it has gone on this long, and is over this long after its end.
 _SHOWS_SECONDS, _FADES_SECONDS = 0.4, 0.6
-# A one-off action shows from this share of it until a little after, and is then old news.
-_SHOWS_SHARE, _LINGERS_SECONDS, _OLD_SECONDS = 0.65, 0.6, 1.5
+# A one-off action is told by how it ends: not before the first share of it, and from the second
+# until a little after. Then it is old news.
+_TOO_SOON_SHARE, _SHOWS_SHARE, _LINGERS_SECONDS, _OLD_SECONDS = 0.55, 0.85, 0.8, 1.6
 # In torsos and octaves: within the first a look is at the actor, beyond the second clearly not.
 _ON_ACTOR, _OFF_ACTOR = np.array([1.1, 0.75]), np.array([1.7, 1.1])
 
@@ -68,6 +69,7 @@ def _by_frame(clip: Clip, action: Action) -> Floats:
         if action.repeats:
             start += min(_SHOWS_SECONDS, (end - start) / 2)
         else:
+            labels[(start <= times) & (times < start + _TOO_SOON_SHARE * (end - start))] = 0
             start, end = start + _SHOWS_SHARE * (end - start), end + _LINGERS_SECONDS
         labels[(start <= times) & (times <= end)] = 1
     return labels

@@ -44,7 +44,7 @@ class SampleStore:
         """Visits the clips in random order, and stops early once `room` samples are held."""
         pieces = passes * [piece for clip in clips for piece in self._pieces(clip)]
         order = np.random.default_rng(seed).permutation(len(pieces))
-        visits = each(lambda n: self._visit(*pieces[n], np.random.default_rng([seed, n])), order)
+        visits = each(lambda n: self._visit(np.random.default_rng([seed, n]), *pieces[n]), order)
         for done, found in enumerate(visits):
             if done % 200 == 0:
                 progress(done / len(pieces))
@@ -71,7 +71,7 @@ class SampleStore:
         return [(clip.during(cut), labels[cut]) for cut in clip.cuts(_PIECE_FRAMES, _LEAD_FRAMES)]
 
     def _visit(
-        self, clip: Clip, by_frame: Floats, rng: np.random.Generator
+        self, rng: np.random.Generator, clip: Clip, by_frame: Floats
     ) -> list[tuple[Bytes, Floats, Floats]]:
         clip = replace(clip, times=clip.times * np.exp(rng.uniform(-_RETIMING, _RETIMING)))
         playback = Playback(clip, self._model.geometry, rng, keeps_history=True)
