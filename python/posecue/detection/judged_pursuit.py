@@ -20,8 +20,7 @@ _UNSEEN, _LEAST_VERDICT = -2.0, -6.0
 _LOST_SECONDS = 0.45
 # How long before the verdict an action is taken to have begun.
 _REPEATING_LEAD_SECONDS, _ONE_OFF_LEAD_SECONDS = 0.7, 1.5
-# How far a second fit to an actor may lie: in torsos for someone who falls, whom the templates
-# find in pieces, and otherwise as a share of an episode's usual reach.
+# In torsos: how far from an actor's trail a second fit may lie. Who falls is found in pieces.
 _ONE_OFF_REACH, _REPEATING_REACH = 3.0, 1.3
 _APART_EVIDENCE = 2.0
 
@@ -30,7 +29,7 @@ class JudgedPursuit(Pursuit):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self._repeats = np.array([action.repeats for action in model.actions])
-        self._memory = np.where(self._repeats, [[1 / 2], [1 / 2], [0]], 1 / 3)
+        self._memory = np.where(self._repeats, np.array([[1], [1], [0]]) / 2, 1 / 3)
         self._earlier: dict[int, Floats] = {}
         self._owners: WeakKeyDictionary[Episode, Look] = WeakKeyDictionary()
 
@@ -87,11 +86,13 @@ class JudgedPursuit(Pursuit):
         if _are_two_people(look, owner):
             return np.inf
         newest = look.sightings[-1]
-        if self._repeats[episode.action]:
-            return episode.distance((newest.candidates, newest.rows[0])) / _REPEATING_REACH
         places = [sighting.place for sighting in owner.sightings]
         (neck, torso), largest = newest.place, max(size for _, size in places)
-        return min(abs(neck - place) for place, _ in places) / max(torso, largest) / _ONE_OFF_REACH
+        off_trail = min(abs(neck - place) for place, _ in places) / max(torso, largest)
+        if not self._repeats[episode.action]:
+            return off_trail / _ONE_OFF_REACH
+        ahead = episode.distance((newest.candidates, newest.rows[0]))
+        return min(off_trail, ahead) / _REPEATING_REACH
 
     def _settle(
         self, time: float, look: Look, action: int, belief: float, episode: Episode | None
