@@ -38,12 +38,15 @@ class Episode:
         candidates, row = self.fresh[-1]
         return candidates.boxes[row]
 
-    def distance(self, node: Node) -> float:
-        """From where the actor is expected, as a share of how far they may be."""
-        seconds = max(node[0].time - self.time, 0)
-        stray = _neck(node) - _neck(self.fresh[-1]) - self.velocity * seconds
+    def stray(self, node: Node) -> float:
+        """From where the actor is expected, in torsos."""
+        expected = _neck(self.fresh[-1]) + self.velocity * max(node[0].time - self.time, 0)
         torso = max(step.torso[row] for step, row in (node, self.fresh[-1]))
-        return float(np.hypot(*stray) / torso / (_NEAR + _SPREAD_PER_SECOND * seconds))
+        return float(np.hypot(*(_neck(node) - expected)) / torso)
+
+    def distance(self, node: Node) -> float:
+        """That as a share of how far they may be."""
+        return self.stray(node) / (_NEAR + _SPREAD_PER_SECOND * (node[0].time - self.time))
 
     def confirm(self, score: float, time: float) -> None:
         self.score, self.peak, self.confirmed = score, max(self.peak, score), time

@@ -21,7 +21,7 @@ _LOST_SECONDS = 0.45
 # How long before the verdict an action is taken to have begun.
 _REPEATING_LEAD_SECONDS, _ONE_OFF_LEAD_SECONDS = 0.7, 1.5
 # In torsos: how far from an actor's trail a second fit may lie. Who falls is found in pieces.
-_ONE_OFF_REACH, _REPEATING_REACH = 3.0, 1.3
+_ONE_OFF_REACH, _REPEATING_REACH = 3.0, 1.5
 _APART_EVIDENCE = 2.0
 
 
@@ -91,7 +91,7 @@ class JudgedPursuit(Pursuit):
         off_trail = min(abs(neck - place) for place, _ in places) / max(torso, largest)
         if not self._repeats[episode.action]:
             return off_trail / _ONE_OFF_REACH
-        ahead = episode.distance((newest.candidates, newest.rows[0]))
+        ahead = episode.stray((newest.candidates, newest.rows[0]))
         return min(off_trail, ahead) / _REPEATING_REACH
 
     def _settle(

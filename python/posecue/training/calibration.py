@@ -24,29 +24,24 @@ class _Scale:
     sure: float
     softness: float  # other people score differently by about this much, which smooths the choice
     false_cost: float  # a false event in 1 clip of 100 is as bad as missing this many in 100
-    ceiling: Callable[[Floats], float]  # on the threshold, from the scores of the clips found
+    limits: Callable[[Action, Floats], tuple[float, float]]  # given the scores of the clips found
+
+
+def _path_limits(action: Action, found: Floats) -> tuple[float, float]:
+    """A brief action never scores much, so its threshold stays well below a good clip's score."""
+    return 0, float(np.quantile(found, 0.9)) / 3
+
+
+def _log_odds_limits(action: Action, found: Floats) -> tuple[float, float]:
+    """A repeating action has many chances, right and wrong. A one-off action has one, so silence
+    is not bought with over a fifth of those found."""
+    return (1.5, np.inf) if action.repeats else (0, float(np.quantile(found, 0.2)))
 
 
 # A path gains about 1 a snippet, so the highest threshold still starts an event within a second.
-# A brief action never scores much, so its threshold stays well below a good clip's score.
-_PATHS = _Scale(
-    np.arange(4, 12.25, 0.25),
-    2,
-    0,
-    24,
-    softness=2,
-    false_cost=3,
-    ceiling=lambda found: float(np.quantile(found, 0.9)) / 3,
-)
-# Silence is never bought with more than a fifth of the clips that can be found.
+_PATHS = _Scale(np.arange(4, 12.25, 0.25), 2, 0, 24, softness=2, false_cost=3, limits=_path_limits)
 _LOG_ODDS = _Scale(
-    np.arange(31) / 10,
-    -1,
-    -4,
-    5,
-    softness=0.7,
-    false_cost=20,
-    ceiling=lambda found: float(np.quantile(found, 0.2)),
+    np.arange(31) / 10, -1, -4, 5, softness=0.7, false_cost=20, limits=_log_odds_limits
 )
 LOWEST_THRESHOLD = _PATHS.eager
 
@@ -78,16 +73,17 @@ def _calibrated(action: Action, right: Floats, wrong: Floats, scale: _Scale) -> 
     """From each clip's best score. A sure hit and a silent clip stand in for too few."""
     thresholds = scale.thresholds
     found = right[right > scale.silent]
-    highest = max(scale.ceiling(found), thresholds[0]) if len(found) else np.inf
+    lowest, highest = scale.limits(action, found) if len(found) else (0, np.inf)
     right, wrong = np.append(right, scale.sure), np.append(wrong, scale.silent)
     missed = expit((thresholds[:, None] - right) / scale.softness).mean(axis=1)
     false = expit((wrong - thresholds[:, None]) / scale.softness).mean(axis=1)
+    best = min(thresholds[np.argmin(missed + scale.false_cost * false)], highest)
     regression = LogisticRegression(C=0.1, class_weight="balanced").fit(
         np.r_[right, wrong][:, None], np.r_[np.ones_like(right), np.zeros_like(wrong)]
     )
     return replace(
         action,
-        threshold=float(min(thresholds[np.argmin(missed + scale.false_cost * false)], highest)),
+        threshold=float(max(best, lowest, thresholds[0])),
         slope=max(float(regression.coef_[0, 0]), 0.01),
         intercept=float(regression.intercept_[0]),
     )
