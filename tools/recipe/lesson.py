@@ -17,17 +17,18 @@ from .filmed import Row, filmed_clips, training_rows, with_actor
 from .films import film_clip, film_rows
 from .mocap import ACTIONS, ONE_OFF
 from .rendered import RenderedClip, render_corpus
+from .visibility import shows_its_action
 
 OPTIONS = Options(
     poses_by_action={
-        **{"wave": 4, "wave_both": 3, "clap": 3, "box": 4, "walk": 8, "run": 4},
-        **{"sit_down": 4, "stand_up": 4, "fall": 6},
+        **{"wave": 5, "wave_both": 3, "clap": 4, "box": 5, "walk": 8, "run": 4},
+        **{"sit_down": 3, "stand_up": 3, "fall": 5},
     },
-    passes=0.7,
+    passes=0.8,
 )
-_RENDERED = 10_000
+_RENDERED = 12_500
 # Real performers are few beside the rendered ones, so their clips are visited more often.
-_REAL_VISITS = 4
+_REAL_VISITS, _FILM_VISITS = 4, 2
 _HELD_OUT_PEOPLE = {"utd4", "ido", "kth14", "kth21", "kth23"}
 _HELD_OUT_SOURCES = ("clips/rooms/home", "clips/homefalls")
 
@@ -44,7 +45,7 @@ def is_held_out(row: Row) -> bool:
 def gather(data: Path, cache: Path) -> Lesson:
     corpus = render_corpus(data, cache / "rendered", _RENDERED, OPTIONS.seed)
     # Only real clips set thresholds: many rendered ones are too faint for anyone to name.
-    clips, held_out = list(map(_as_clip, corpus)), list[Clip]()
+    clips, held_out = list(filter(shows_its_action, map(_as_clip, corpus))), list[Clip]()
     rows = training_rows(data)
     filmed = each(lambda row: filmed_clips(data, row, cache / "filmed", OPTIONS.geometry), rows)
     for row, own in zip(rows, filmed, strict=True):
@@ -53,7 +54,7 @@ def gather(data: Path, cache: Path) -> Lesson:
     for clip in each(
         lambda row: film_clip(data, row, cache / "filmed", OPTIONS.geometry), film_rows(data)
     ):
-        clips += [clip] * _REAL_VISITS
+        clips += [clip] * _FILM_VISITS
     traits = {
         action: ActionTraits(repeats=action not in ONE_OFF, mirror=True) for action in ACTIONS
     }

@@ -36,8 +36,14 @@ _MIX = {
     "arm_script": 7,
     "nobody": 3,
 }
-_PLACES = sorted(((i + 0.5) / share, kind) for kind, share in _MIX.items() for i in range(share))
-_ROUND = [kind for _, kind in _PLACES]
+# Gestures are small and alike, so from this clip on the corpus has only those.
+_FIRST_GESTURE_CLIP = 10_000
+_GESTURE_MIX = {"wave": 4, "wave_both": 2, "clap": 6, "box": 5, "arm_script": 3}
+
+
+def _interleaved(mix: dict[str, int]) -> list[str]:
+    places = sorted(((i + 0.5) / share, kind) for kind, share in mix.items() for i in range(share))
+    return [kind for _, kind in places]
 
 
 @dataclass(frozen=True)
@@ -72,7 +78,8 @@ def render_corpus(data: Path, cache: Path, count: int, seed: int) -> list[Render
 
 
 def kind_of(index: int) -> str:
-    return _ROUND[index % len(_ROUND)]
+    kinds = _interleaved(_MIX if index < _FIRST_GESTURE_CLIP else _GESTURE_MIX)
+    return kinds[index % len(kinds)]
 
 
 def render_clip(data: Path, seed: int, index: int) -> RenderedClip:

@@ -21,6 +21,7 @@ _REMEMBERED_SECONDS = 1.6
 _FEWEST_SIGHTINGS = 2
 # In torsos: how far a person is looked for from where they were, and how fast that grows.
 _NEAR, _SPREAD_PER_SECOND = 1.0, 1.5
+_LARGEST_EXPLAINED = 1.7
 _LARGEST_RESCALING = math.log(2)
 _SIZE_SECONDS, _VELOCITY_SECONDS, _SUPPORT_SECONDS = 0.25, 0.5, 1.0
 # A path counts for something from this far below zero.
@@ -153,7 +154,9 @@ class Crowd:
 
 def _sightings(candidates: Candidates, scores: Floats, actions: int) -> list[Sighting]:
     """Greedy pursuit: the best path explains its region, and then the best of those left."""
-    is_shared = same_region(candidates.boxes, candidates.boxes).tolist()
+    # A small fit to an arm or to clutter must not hide the person around it.
+    is_within = candidates.torso < _LARGEST_EXPLAINED * candidates.torso[:, None]
+    is_shared = (same_region(candidates.boxes, candidates.boxes) & is_within).tolist()
     regions: dict[int, list[int]] = {}
     leaders = [0] * len(scores)
     for row in np.argsort(-scores, kind="stable").tolist():

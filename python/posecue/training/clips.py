@@ -80,7 +80,8 @@ def in_pieces(clips: Sequence[Clip]) -> list[Clip]:
 
 
 class Playback:
-    """A clip run through the detector's own features. With `rng`, cropped and zoomed at random."""
+    """A clip run through the detector's own features. With `rng`, zoomed at random, and
+    cropped by up to the share `trim` on each side."""
 
     def __init__(
         self,
@@ -88,12 +89,13 @@ class Playback:
         geometry: Geometry,
         rng: np.random.Generator | None = None,
         *,
+        trim: float = 0.05,
         keeps_history: bool = False,
     ):
         corner, extent = np.zeros(2, int), np.array(clip.size)
         size = np.array(geometry.working_size(*clip.size))
         if rng is not None:
-            corner, extent = _random_crop(clip, rng)
+            corner, extent = _random_crop(clip, rng, trim)
             zoom = size[0] / clip.size[0] * np.exp2(rng.uniform(-0.35, 0.25))
             size = np.maximum(4 * np.rint(extent * zoom / 4).astype(int), 32)
         (left, top), (right, bottom) = corner, corner + extent
@@ -122,7 +124,9 @@ class Playback:
                 yield index
 
 
-def _random_crop(clip: Clip, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def _random_crop(
+    clip: Clip, rng: np.random.Generator, trim: float
+) -> tuple[np.ndarray, np.ndarray]:
     size = np.array(clip.size)
-    corner = (rng.uniform(0, 0.05, 2) * size).astype(int)
-    return corner, size - corner - (rng.uniform(0, 0.05, 2) * size).astype(int)
+    corner = (rng.uniform(0, trim, 2) * size).astype(int)
+    return corner, size - corner - (rng.uniform(0, trim, 2) * size).astype(int)

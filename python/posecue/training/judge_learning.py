@@ -17,7 +17,7 @@ FEWEST_CLIPS = 15
 _SHORTEST_SECONDS = 0.6  # in less, nobody is looked at
 # A small data set is visited more often, each time through another crop, zoom and pace.
 _WANTED_FRAMES, _MOST_PASSES = 100_000, 8
-_EPOCHS, _MOST_STEPS = 20, 14_000
+_EPOCHS, _MOST_STEPS = 24, 18_000
 _RATE = 3e-3
 # Of the room for samples, and of the steps and their length, for clips that were held out.
 _LATER_SHARE = 0.3

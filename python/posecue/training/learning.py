@@ -38,7 +38,7 @@ _MOST_LINK_CLIPS = 400
 _KEPT_SCORE, _CASCADE_LOSS = 0.0, 0.02
 # A judge can use weaker matches, and needs no person to be found in every snippet.
 _JUDGED_SLACK = 0.3
-_GATE_LOSS, _JUDGED_GATE_LOSS = 0.02, 0.05
+_GATE_LOSS, _JUDGED_GATE_LOSS = 0.02, 0.08
 
 
 @dataclass(frozen=True)

@@ -17,13 +17,14 @@ _SHOWS_SECONDS, _FADES_SECONDS = 0.4, 0.6
 _TOO_SOON_SHARE, _SHOWS_SHARE, _LINGERS_SECONDS, _OLD_SECONDS = 0.55, 0.85, 0.8, 1.6
 # In torsos and octaves: within the first a look is at the actor, beyond the second clearly not.
 _ON_ACTOR, _OFF_ACTOR = np.array([1.1, 0.75]), np.array([1.7, 1.1])
+_CHEST = 0.4  # torsos below the neck that must be in view
 
 
 class LookLabels:
     """`by_frame` is the part of `frame_labels` that the playback shows."""
 
     def __init__(self, playback: Playback, actions: Sequence[Action], by_frame: Floats) -> None:
-        self._clip, self._actor = playback.clip, playback.actor
+        self._clip, self._actor, self._size = playback.clip, playback.actor, playback.size
         self._by_frame = by_frame
         self._repeats = next((a.repeats for a in actions if a.name == self._clip.action), True)
 
@@ -39,7 +40,9 @@ class LookLabels:
         # Someone who has fallen may be judged at the place where they last stood.
         offsets = recent[:, -3:] if self._repeats else recent
         is_on = np.fmin.reduce((offsets / _ON_ACTOR).max(axis=2), axis=1) < 1
-        labels[~is_on[:, None] & (labels == 1)] = np.nan
+        neck, torso = self._actor.neck[frame], self._actor.torso[frame]
+        is_cut = (neck < 0).any() or (neck + (0, _CHEST * torso) > self._size).any()
+        labels[(is_cut | ~is_on[:, None]) & (labels == 1)] = np.nan
         if self._clip.alone and not self._actor.is_guess[frame]:
             is_far, is_rescaled = (recent.min(axis=1) > _OFF_ACTOR).T
             labels[is_far | (is_rescaled & is_on.any())] = 0

@@ -59,7 +59,7 @@ def _learn_person(
     fit = Fit([design], background, options, folder)
     fit.run(
         people,
-        round(options.passes / 2 * len(people)),
+        round(options.passes * len(people)),
         lambda done: progress("Learning people", done),
     )
     return fit.templates(-MARGIN, -MARGIN, loss=0)[0]

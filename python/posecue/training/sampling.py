@@ -20,6 +20,8 @@ MOST_SAMPLES = 200_000  # 0.9 GB
 _KEPT_NEGATIVES = 0.6
 _PIECE_FRAMES, _LEAD_FRAMES = 150, 20
 _RETIMING = 0.13
+# Some visits cut off much of the picture, so that people leave it and lose their legs or heads.
+_DEEPLY_TRIMMED, _DEEP_TRIM = 0.35, 0.3
 
 
 class SampleStore:
@@ -74,7 +76,8 @@ class SampleStore:
         self, rng: np.random.Generator, clip: Clip, by_frame: Floats
     ) -> list[tuple[Bytes, Floats, Floats]]:
         clip = replace(clip, times=clip.times * np.exp(rng.uniform(-_RETIMING, _RETIMING)))
-        playback = Playback(clip, self._model.geometry, rng, keeps_history=True)
+        trim = _DEEP_TRIM if rng.random() < _DEEPLY_TRIMMED else 0.05
+        playback = Playback(clip, self._model.geometry, rng, trim=trim, keeps_history=True)
         observer = Observer(self._model, playback.snippet, playback.size)
         labeller, found = LookLabels(playback, self._model.actions, by_frame), []
         for frame in playback if labeller.says_anything() else ():
