@@ -49,6 +49,7 @@ std::span<const Anchor> anchors_of(const Array<float>& rows);
 
 void bind_snippet(py::module_& module);
 void bind_cascade(py::module_& module);
+void bind_layer(py::module_& module);
 void bind_svm(py::module_& module);
 void bind_render(py::module_& module);
 

@@ -13,6 +13,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("simd_target", [] { return kernels_for().target; });
   bind_snippet(module);
   bind_cascade(module);
+  bind_layer(module);
   bind_svm(module);
   py::module_ render = module.def_submodule("render");
   bind_render(render);

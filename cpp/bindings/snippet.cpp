@@ -56,6 +56,7 @@ Array<std::uint8_t> history(SharedSnippet& self, const Array<float>& anchors) {
       {int(people.size()), History::kSide, History::kSide, History::kChannels});
   std::uint8_t* to = cells.mutable_data();
   self.use([&] {
+    const Stopwatch::Lap lap(self.snippet.stopwatch(), Stage::kHistory);
     for (const Anchor& anchor : people) {
       self.snippet.history()->describe(anchor, std::exchange(to, to + History::kBytes));
     }
@@ -86,6 +87,16 @@ Array<float> flow(SharedSnippet& self) {
     }
   });
   return vectors;
+}
+
+py::dict stages(SharedSnippet& self) {
+  const auto totals = self.use([&] { return self.snippet.stopwatch().totals(); });
+  py::dict found;
+  for (std::size_t stage = 1; stage < totals.size(); ++stage) {
+    const auto [time, work] = totals[stage];
+    found[kStageNames[stage]] = py::make_tuple(std::chrono::duration<double>(time).count(), work);
+  }
+  return found;
 }
 
 std::vector<std::tuple<float, int, int>> levels(const SharedSnippet& self) {
@@ -139,6 +150,7 @@ void bind_snippet(py::module_& module) {
       .def_property_readonly("levels", levels)
       .def("windows", windows, "places"_a, "width"_a, "height"_a)
       .def("history", history, "anchors"_a)
+      .def("stages", stages)
       .def("picture", picture)
       .def("flow", flow);
 }

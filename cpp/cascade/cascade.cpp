@@ -51,7 +51,9 @@ void Cascade::list_places(const Snippet& snippet, int level, const SearchOptions
       }
     }
   };
-  if (least_moving > 0 && snippet.moving().total() == 0) return;
+  const float blocks = cells.cell_size / kBlockPixels;
+  if (snippet.moving().total() / (t.root_width * t.root_height * blocks * blocks) < least_moving)
+    return;
   if (level % options.sweep_step == options.sweep_turn % options.sweep_step) {
     return list(0, 0, cells.width, cells.height);
   }
@@ -108,18 +110,21 @@ void Cascade::find_roots(Snippet& snippet, const SearchOptions& options, SearchS
       }
       if (!prune || hit.promise >= 0) space.hits.push_back(hit);
     }
-    if (space.hits.size() > 4 * most) keep_most_promising(space.hits, most);
+    if (!options.hits.regions && space.hits.size() > 4 * most)
+      keep_most_promising(space.hits, most);
   };
 
+  const Stopwatch::Lap gating(snippet.stopwatch(), Stage::kGate);
   space.places.clear();
   for (int level = snippet.levels_per_octave(); level < int(snippet.levels().size()); ++level) {
     list_places(snippet, level, options, space.places);
   }
   if (gate_ && prune) admit(snippet, options, space);
+  const Stopwatch::Lap rooting(snippet.stopwatch(), Stage::kRoots);
   space.hits.clear();
   roots_.score(snippet, space.places, space.scores, collect);
-  keep_most_promising(space.hits, most);
   keep_best_of_regions(space.hits, t, snippet.levels(), options.hits);
+  keep_most_promising(space.hits, most);
 }
 
 void Cascade::search(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const {
@@ -128,6 +133,7 @@ void Cascade::search(Snippet& snippet, const SearchOptions& options, SearchSpace
     return !prune || score >= floor(index, 0);
   };
   find_roots(snippet, options, space);
+  const Stopwatch::Lap lap(snippet.stopwatch(), Stage::kParts);
   space.candidates.clear();
   for (const RootHit& hit : space.hits) {
     Candidate buffer[kMaxMotions];

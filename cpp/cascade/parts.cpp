@@ -77,6 +77,8 @@ void Parts::place_one(Snippet& snippet, std::span<Candidate> matches, int part, 
     cells[tried_count++] = level.cell_index(x + option.dx, y + option.dy);
   }
 
+  snippet.stopwatch().count(tried_count * t.rotations * kCells *
+                            (kShapeChannels + count * kMotionChannels));
   std::int32_t best[kMaxMotions], scores[kMaxDisplacements * kMaxMotions];
   std::ranges::fill(best, kUnplaced);
   for (int rotation = 0; rotation < t.rotations; ++rotation) {

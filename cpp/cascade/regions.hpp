@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "cascade/templates.hpp"
 #include "features/pyramid.hpp"
@@ -26,27 +27,56 @@ struct RegionLimits {
 };
 
 // Keeps the most promising few items of the most promising few regions. A region is the places
-// whose windows overlap that of its best item. Items have a `place` and a `promise`.
+// whose windows overlap that of its best item. Items have a `place` and a `promise`, and those of
+// one place follow each other.
 template <class Item>
 void keep_best_of_regions(std::vector<Item>& items, const Templates& t,
                           const std::vector<Level>& levels, RegionLimits limits) {
   constexpr float kOverlap = 0.3f;
-  constexpr int kMostRegions = 64;
-  if (limits.regions <= 0) return;
-  std::ranges::stable_sort(items, std::greater{}, &Item::promise);
-  Place leaders[kMostRegions];
-  int members[kMostRegions], regions = 0;
-  std::erase_if(items, [&](const Item& item) {
-    for (int i = 0; i < regions; ++i) {
-      if (overlap(leaders[i], item.place, t, levels) >= kOverlap) {
-        return ++members[i] > limits.per_region;
-      }
+  if (limits.regions <= 0 || limits.per_region <= 0) return;
+  // A promise and an index in one number, which sorts fast and leaves no ties.
+  const auto rank = [&](std::size_t i) {
+    return std::int64_t(items[i].promise) * (std::int64_t(1) << 32) + ~std::uint32_t(i);
+  };
+  const auto index = [](std::int64_t rank) { return ~std::uint32_t(rank); };
+  thread_local std::vector<std::int64_t> places, best;
+  thread_local std::vector<Place> leaders;
+  thread_local std::vector<Item> kept;
+
+  places.clear();
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (i == 0 || items[i].place != items[i - 1].place) places.push_back(rank(i));
+    places.back() = std::max(places.back(), rank(i));
+  }
+  std::ranges::sort(places, std::greater{});
+  leaders.clear();
+  best.clear();  // for each region, its best ranks in rising order
+  for (const std::int64_t top : places) {
+    const Place place = items[index(top)].place;
+    const auto shares = [&](const Place& leader) {
+      return overlap(leader, place, t, levels) >= kOverlap;
+    };
+    const int region = int(std::ranges::find_if(leaders, shares) - leaders.begin());
+    if (region == limits.regions) continue;
+    if (region == int(leaders.size())) {
+      leaders.push_back(place);
+      best.resize(best.size() + limits.per_region, INT64_MIN);
     }
-    if (regions == std::min(limits.regions, kMostRegions)) return true;
-    leaders[regions] = item.place;
-    members[regions++] = 1;
-    return false;
-  });
+    const std::span own = std::span(best).subspan(region * limits.per_region, limits.per_region);
+    if (top < own[0]) continue;
+    std::size_t i = index(top);
+    while (i > 0 && items[i - 1].place == place) --i;
+    for (; i < items.size() && items[i].place == place; ++i) {
+      if (rank(i) < own[0]) continue;
+      own[0] = rank(i);
+      std::rotate(own.begin(), own.begin() + 1, std::ranges::lower_bound(own.subspan(1), own[0]));
+    }
+  }
+  kept.clear();
+  for (const std::int64_t own : best) {
+    if (own != INT64_MIN) kept.push_back(items[index(own)]);
+  }
+  items.assign(kept.begin(), kept.end());
 }
 
 }  // namespace posecue

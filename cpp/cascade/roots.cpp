@@ -40,6 +40,7 @@ const std::int32_t* Roots::score_batch(Snippet& snippet, std::span<const Place> 
     snippet.cells(batch[i].level, {batch[i].x, batch[i].y, t.root_width, t.root_height});
     cells[i] = level.cell_index(batch[i].x, batch[i].y);
   }
+  snippet.stopwatch().count(batch.size() * (t.root_shape.size() + t.root_motion.size()));
   scratch.resize(kBankBatch * (shape_.padded_count() + motion_.padded_count()));
   std::int32_t *totals = scratch.data(), *shapes = totals + kBankBatch * motion_.padded_count();
   shape_.score(kernels_, level.shape.data(), level.row_cells(), cells, shapes);

@@ -49,6 +49,7 @@ struct Templates {
 // Where a template's root lies: its top left cell on a pyramid level.
 struct Place {
   std::int32_t level, x, y;
+  bool operator==(const Place&) const = default;
 };
 
 struct PartMatch {

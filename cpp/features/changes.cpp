@@ -47,13 +47,21 @@ int Changes::noise_limit() const {
 void Changes::update(const Picture& before, const Picture& after) {
   kernels_.block_differences(before.view(), after.view(), differences_.writable());
   const int limit = noise_limit(), width = ages_.width();
-  std::uint8_t youngest = kLongAgo;
   for (int y = 0; y < ages_.height(); ++y) {
     const std::uint16_t* differences = differences_.row(y);
     std::uint8_t* __restrict ages = ages_.row(y);
     for (int x = 0; x < width; ++x) {
       ages[x] = differences[x] > limit ? 0 : ages[x] + (ages[x] < kLongAgo);
-      youngest = std::min(youngest, ages[x]);
+    }
+  }
+  // Noise changes a lone block now and then, which is not worth a flow field.
+  std::uint8_t youngest = kLongAgo;
+  for (int y = 0; y < ages_.height(); ++y) {
+    const std::uint8_t *ages = ages_.row(y), *below = ages_.row(y + 1);
+    for (int x = 0; x < width; ++x) {
+      const std::uint8_t beside =
+          std::min(std::min(ages[x + 1], below[x]), std::min(below[x - 1], below[x + 1]));
+      youngest = std::min(youngest, std::max(ages[x], beside));
     }
   }
   any_moved_now_ = youngest == 0;

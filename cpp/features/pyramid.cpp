@@ -56,7 +56,8 @@ void Pyramid::expire(const BlockCounts& stale) {
   }
 }
 
-void Pyramid::fill(int level_index, CellRect area, const Octaves& octaves, Motion& motion) {
+void Pyramid::fill(int level_index, CellRect area, const Octaves& octaves, Motion& motion,
+                   Stopwatch& stopwatch) {
   Level& level = levels_[level_index];
   const int right = std::min(area.x + area.width, level.width);
   const int bottom = std::min(area.y + area.height, level.height);
@@ -70,10 +71,13 @@ void Pyramid::fill(int level_index, CellRect area, const Octaves& octaves, Motio
             x, y, width, height, level.cell_size / pixels, corner, level.row_cells() * channels};
       };
       if (!std::exchange(state.has_shape, true)) {
+        const int pixels = state.cells.width * state.cells.height * kCellPixels * kCellPixels;
+        const Stopwatch::Lap lap(stopwatch, Stage::kHog, pixels);
         const int octave = std::max(0, std::ilogb(level.cell_size / kCellPixels));
         kernels_.hog(octaves[octave].view(), tile(1 << octave, level.shape, kShapeChannels));
       }
       if (!std::exchange(state.has_motion, true)) {
+        const Stopwatch::Lap lap(stopwatch, Stage::kMotion);
         motion.pool(tile(kBlockPixels, level.motion, kMotionChannels));
       }
     }

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "features/motion.hpp"
+#include "features/stopwatch.hpp"
 
 namespace posecue {
 
@@ -59,7 +60,7 @@ class Pyramid {
   // Forgets all motion cells, and the shape cells over stale blocks.
   void expire(const BlockCounts& stale);
   // Makes the cells in `area` current.
-  void fill(int level, CellRect area, const Octaves& octaves, Motion& motion);
+  void fill(int level, CellRect area, const Octaves& octaves, Motion& motion, Stopwatch& stopwatch);
 
  private:
   const Kernels& kernels_;

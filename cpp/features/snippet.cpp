@@ -38,8 +38,13 @@ void Snippet::push(Pixels frame, bool is_bgr, float seconds) {
     throw std::invalid_argument("frames must be 0.001 to 60 seconds apart");
   }
   std::swap(newest_, previous_);
-  scaler_.scale(frame, is_bgr, newest_.base());
-  newest_.rebuild(kernels_);
+  const int pixels = picture().width() * picture().height();
+  {
+    const Stopwatch::Lap lap(stopwatch_, Stage::kScale, frame.width * frame.height);
+    scaler_.scale(frame, is_bgr, newest_.base());
+    newest_.rebuild(kernels_);
+  }
+  const Stopwatch::Lap lap(stopwatch_, Stage::kChanges, pixels);
   if (frames_ == 0) {
     changes_.start(newest_[1]);
     flow_.clear();
@@ -49,10 +54,12 @@ void Snippet::push(Pixels frame, bool is_bgr, float seconds) {
     const bool moved_before = changes_.any_moved_now();
     changes_.update(previous_[1], newest_[1]);
     if (changes_.any_moved_now()) {
+      const Stopwatch::Lap flowing(stopwatch_, Stage::kFlow, pixels);
       flow_.update(previous_, newest_);
     } else if (moved_before) {
       flow_.clear();
     }
+    const Stopwatch::Lap moving(stopwatch_, Stage::kMotion, pixels);
     motion_.update(flow_.field(), changes_, seconds);
     if (history_) history_->update(motion_, changes_, seconds);
   }

@@ -28,13 +28,14 @@ class Snippet {
   const std::vector<Level>& levels() const { return pyramid_.levels(); }
   // A level, with at least the cells in `area` current.
   const Level& cells(int level, CellRect area) {
-    pyramid_.fill(level, area, newest_, motion_);
+    pyramid_.fill(level, area, newest_, motion_, stopwatch_);
     return levels()[level];
   }
 
   const Picture& picture() const { return newest_[0]; }
   const FlowField& flow() const { return flow_.field(); }
   const BlockCounts& moving() const { return changes_.moving(); }
+  Stopwatch& stopwatch() { return stopwatch_; }
   // Null unless the snippet keeps one.
   History* history() { return history_ ? &*history_ : nullptr; }
 
@@ -50,6 +51,7 @@ class Snippet {
   Motion motion_;
   Pyramid pyramid_;
   std::optional<History> history_;
+  Stopwatch stopwatch_;
   int frames_ = 0;
 };
 

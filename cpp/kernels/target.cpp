@@ -3,6 +3,7 @@
 #include "kernels/flow.hpp"
 #include "kernels/hof.hpp"
 #include "kernels/hog.hpp"
+#include "kernels/layer.hpp"
 #include "kernels/pixels.hpp"
 #include "kernels/rows.hpp"
 
@@ -24,6 +25,7 @@ const Kernels POSECUE_TARGET = {
     .flow_step = flow_step,
     .bank_scores = bank_scores,
     .part_scores = part_scores_of<1>,
+    .layer_outputs = layer_outputs,
     .row_dot = row_dot,
     .row_add = row_add,
 };

@@ -66,6 +66,14 @@ struct CellMaps {
   std::ptrdiff_t row_cells;
 };
 
+// A layer of the judge. Its weights are [rows][inputs_per_row][outputs].
+struct LayerView {
+  const float *weights, *bias;
+  int rows, inputs_per_row;
+  int outputs;  // a multiple of kMaxLanes
+  float least;  // of an output
+};
+
 // Stored bytes that stand for the features bytes[i] * scale[i] - centre[i].
 struct ScaledRow {
   const std::uint8_t* bytes;
@@ -95,6 +103,10 @@ struct Kernels {
   // Scores a part with its corner at each of `cells`; `scores` is [count][motion_count].
   void (*part_scores)(const PartFilters& filters, const CellMaps& maps, const int* cells, int count,
                       std::int32_t* scores);
+
+  // Applies a layer to kBankBatch windows; `outputs` is [kBankBatch][layer.outputs].
+  void (*layer_outputs)(const LayerView& layer, const float* const* windows,
+                        std::ptrdiff_t row_stride, float* outputs);
 
   float (*row_dot)(const ScaledRow& row, const float* weights);
   void (*row_add)(const ScaledRow& row, float amount, float* weights);

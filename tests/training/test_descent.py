@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy.signal import correlate
 
 from posecue._core import HISTORY_CHANNELS, HISTORY_SIDE
 from posecue.model.judge import INPUT_SCALE, Judge, Layer
@@ -13,9 +12,10 @@ RIGHT, LEFT = 0, 2
 
 def plain_verdicts(judge, cells):
     for layer in judge.layers:
-        filters = np.moveaxis(layer.weights, 3, 0)
-        maps = [correlate(cells, own, "valid")[:: layer.step, :: layer.step] for own in filters]
-        sums = np.dstack(maps) + layer.bias
+        side = len(layer.weights)
+        starts = range(0, len(cells) - side + 1, layer.step)
+        windows = [[cells[y : y + side, x : x + side] for x in starts] for y in starts]
+        sums = np.tensordot(windows, layer.weights, 3) + layer.bias
         cells = np.maximum(sums, 0)
     return sums.ravel()
 
@@ -31,24 +31,32 @@ def test_verdicts_match_plain_correlation():
 
 def test_gradients_match_finite_differences():
     rng = np.random.default_rng(1)
-    layers = new_judge(2, rng).layers
-    layers = tuple(Layer(a.weights.astype(float), a.bias.astype(float), a.step) for a in layers)
     judge, cells, support = (
-        Judge(layers, np.ones((2, 2))),
-        rng.random((3, *AXES)),
+        new_judge(2, rng),
+        rng.random((3, *AXES), np.float32),
         rng.random((3, 2)),
     )
     labels = np.array([[0.9, 0.1], [np.nan, 0.8], [0.3, np.nan]])
+    layers = tuple(
+        Layer(a.weights.astype(float), a.bias.astype(float), a.step) for a in judge.layers
+    )
+    exact = Judge(layers, judge.trust.astype(float))
 
     def loss():
-        logits = judge.verdicts(cells / INPUT_SCALE, support)
+        logits = [plain_verdicts(exact, own.astype(float)) for own in cells] + exact.backing(
+            support
+        )
         return np.nansum(np.logaddexp(0, logits) - labels * logits)
 
-    values = [*(array for a in layers for array in (a.weights, a.bias)), judge.trust]
+    values, before = (
+        [*(array for a in layers for array in (a.weights, a.bias)), exact.trust],
+        loss(),
+    )
     for value, gradient in zip(values, gradients(judge, cells, support, labels), strict=True):
-        direction, before = 1e-8 * rng.normal(size=gradient.shape), loss()
+        direction = 1e-8 * rng.normal(size=gradient.shape)
         value += direction
-        assert loss() - before == pytest.approx((gradient * direction).sum(), rel=1e-3)
+        assert loss() - before == pytest.approx((gradient * direction).sum(), rel=1e-2)
+        value -= direction
 
 
 @pytest.mark.parametrize(("mirrors", "mirror_image_counts"), [(True, True), (False, False)])

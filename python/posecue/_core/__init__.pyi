@@ -40,6 +40,8 @@ class Snippet:
         """The shape and motion cells from each (level, x, y), as [place, y, x, channel]."""
     def history(self, anchors: NDArray[np.float32]) -> NDArray[np.uint8]:
         """The recent motion around each (neck x, neck y, torso), as [anchor, y, x, channel]."""
+    def stages(self) -> dict[str, tuple[float, int]]:
+        """Each stage's wall seconds so far, and its pixels or multiplications."""
     def picture(self) -> NDArray[np.uint8]: ...
     def flow(self) -> NDArray[np.float32]:
         """How far each 4x4 block came since the last frame, in working pixels."""
@@ -87,6 +89,16 @@ class Cascade:
         part_centres: NDArray[np.float32] | None = None,
         slack: int = 0,
     ) -> NDArray[np.int32]: ...
+
+def convolve(
+    cells: NDArray[np.floating],
+    weights: NDArray[np.floating],
+    bias: NDArray[np.floating],
+    step: int,
+    rectify: bool,
+    target: str = "",
+) -> NDArray[np.float32]:
+    """Square cells [sample, y, x, input] through square weights [y, x, input, output]."""
 
 def solve_svm(
     rows: NDArray[np.uint8],

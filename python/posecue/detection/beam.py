@@ -8,6 +8,7 @@ which a path may have begun, so old beginnings drop out of the window exactly.
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -50,21 +51,22 @@ class Beam(Generic[Nodes]):
         self._slot = slot = (self._slot + 1) % len(self._slot_times)
         self._slot_times[slot] = time
         totals = np.full((len(scores), len(self._slot_times)), -np.inf)
-        earlier = [step for step in self._steps if time - step.time <= gap]
+        earlier = [*takewhile(lambda step: time - step.time <= gap, reversed(self._steps))][::-1]
         earlier_totals = [step.totals for step in earlier]
         links = self._link([step.nodes for step in earlier], nodes) if earlier else None
         if links is not None and len(links[0]):
             later, sources, link_scores = links
-            reached = np.concatenate(earlier_totals)[sources]
+            # A slot that has come round again must not inherit the paths of its last step.
+            for step in earlier:
+                np.copyto(step.totals, -np.inf, where=self._slot_times > step.time)
+            reached = np.concatenate(earlier_totals).take(sources, axis=0)
             reached += link_scores[:, None]
-            firsts = np.flatnonzero(np.diff(later, prepend=-1))
-            totals[later[firsts]] = np.maximum.reduceat(reached, firsts)
+            is_first = np.ones(len(later), bool)
+            np.not_equal(later[1:], later[:-1], out=is_first[1:])
+            totals[later[is_first]] = np.maximum.reduceat(reached, is_first.nonzero()[0])
             totals[:, self._slot_times < time - self._window] = -np.inf
         totals[:, slot] = 0
         totals += scores[:, None]
-        # A slot that comes round again must not inherit the paths of its last step.
-        for step in self._steps:
-            step.totals[:, slot] = -np.inf
         self._steps.append(_Step(time, slot, nodes, totals, links, earlier_totals))
         return totals.max(axis=1)
 

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from posecue.arrays import Floats
 from posecue.detection.paths import Node
 
@@ -20,7 +18,7 @@ class Episode:
     fresh: list[Node]  # the nodes that the last step added
     score: float  # at the newest node: its path's, or the judge's verdict
     peak: float
-    velocity: Floats  # of the neck, in pixels
+    velocity: complex  # of the neck, in pixels as x + iy
     confirmed: float  # the time when it was last found to go on
 
     @classmethod
@@ -42,7 +40,7 @@ class Episode:
         """From where the actor is expected, in torsos."""
         expected = _neck(self.fresh[-1]) + self.velocity * max(node[0].time - self.time, 0)
         torso = max(step.torso[row] for step, row in (node, self.fresh[-1]))
-        return float(np.hypot(*(_neck(node) - expected)) / torso)
+        return abs(_neck(node) - expected) / float(torso)
 
     def distance(self, node: Node) -> float:
         """That as a share of how far they may be."""
@@ -59,5 +57,5 @@ class Episode:
         self.fresh = nodes
 
 
-def _neck(node: Node) -> Floats:
-    return node[0].matches.points[node[1], 0]
+def _neck(node: Node) -> complex:
+    return complex(*node[0].matches.points[node[1], 0].tolist())

@@ -39,9 +39,8 @@ class JudgedPursuit(Pursuit):
         beliefs = self._beliefs(sight.time, sight.looks, sight.verdicts)
         margins = beliefs - self._thresholds
         claims = []
-        for look, belief, margin in zip(sight.looks, beliefs, margins, strict=True):
-            if margin.max() < -_HYSTERESIS:
-                continue
+        for index in np.flatnonzero(margins.max(axis=1) >= -_HYSTERESIS).tolist():
+            look, belief, margin = sight.looks[index], beliefs[index], margins[index]
             episodes = self._episodes_of(look)
             margin[list(episodes)] += _HYSTERESIS
             # Actions compete for a person.
@@ -73,22 +72,21 @@ class JudgedPursuit(Pursuit):
 
     def _episodes_of(self, look: Look) -> dict[int, Episode]:
         """For each action, the person's own episode or else the nearest that may be theirs."""
-        distances = {
-            episode: -1 if self._owns(look, episode) else self._distance(look, episode)
+        own = {episode.action: episode for episode in self.episodes if self._owns(look, episode)}
+        near = {
+            episode: distance
             for episode in self.episodes
+            if episode.action not in own
+            and (distance := self._distance(look, episode)) <= 1
+            and not _are_two_people(look, self._owners[episode])
         }
-        near = sorted((e for e in distances if distances[e] <= 1), key=lambda e: -distances[e])
-        return {episode.action: episode for episode in near}
+        return {episode.action: episode for episode in sorted(near, key=lambda e: -near[e])} | own
 
     def _distance(self, look: Look, episode: Episode) -> float:
         """As a share of how far its actor may be."""
-        owner = self._owners[episode]
-        if _are_two_people(look, owner):
-            return np.inf
-        newest = look.sightings[-1]
-        places = [sighting.place for sighting in owner.sightings]
-        (neck, torso), largest = newest.place, max(size for _, size in places)
-        off_trail = min(abs(neck - place) for place, _ in places) / max(torso, largest)
+        newest, trail = look.sightings[-1], self._owners[episode].sightings
+        (neck, torso), largest = newest.place, max([each.place[1] for each in trail])
+        off_trail = min([abs(neck - each.place[0]) for each in trail]) / max(torso, largest)
         if not self._repeats[episode.action]:
             return off_trail / _ONE_OFF_REACH
         ahead = episode.stray((newest.candidates, newest.rows[0]))

@@ -53,7 +53,7 @@ class LinkScorer:
 
     def __call__(self, earlier: Sequence[Candidates], later: Candidates) -> Links:
         moves = self.moves(earlier, later)
-        tracking = np.einsum("npk,npk->n", moves.strays, self._tracking[moves.action])
+        tracking = (moves.strays * self._tracking.take(moves.action, axis=0)).sum(axis=(1, 2))
         tracking += moves.rescaling * self._rescaling[moves.action]
         transitions = self._transitions[moves.from_template, moves.to_template]
         return moves.later, moves.earlier, transitions - tracking - moves.gap_cost
@@ -63,30 +63,30 @@ class LinkScorer:
         points = np.concatenate([step.matches.points for step in earlier])
         torso = np.concatenate([step.torso for step in earlier])
         action = np.concatenate([step.action for step in earlier])
-        seconds = np.repeat(
-            [later.time - step.time for step in earlier], [len(step.torso) for step in earlier]
+        seconds = np.array(
+            [later.time - step.time for step in earlier for _ in range(len(step.torso))]
         )
-        expected = points + (self.velocity[template] * (seconds * torso)[:, None])[:, None]
+        points += (self.velocity.take(template, axis=0) * (seconds * torso)[:, None])[:, None]
 
-        is_near = later.action[:, None] == action
-        for axis in (0, 1):
-            stray = later.matches.points[:, None, 0, axis] - expected[:, 0, axis]
-            is_near &= np.abs(stray) < _LONGEST_STRAY * torso
-        to, source = np.nonzero(is_near)
-        rescaling = np.log(later.torso[to] / torso[source])
-        is_alike = np.abs(rescaling) < _LARGEST_RESCALING
-        to, source = to[is_alike], source[is_alike]
-        strays = (later.matches.points[to] - expected[source]) / torso[source, None, None]
-        steps = np.maximum(seconds[source] / SNIPPET_SECONDS, 1)
+        off = np.abs(later.matches.points[:, None, 0] - points[:, 0])
+        rescaling = np.log(later.torso[:, None] / torso)
+        is_near = np.maximum(off[..., 0], off[..., 1]) < _LONGEST_STRAY * torso
+        is_near &= later.action[:, None] == action
+        is_near &= np.abs(rescaling) < _LARGEST_RESCALING
+        to, source = is_near.nonzero()
+        seconds = seconds[source]
+        steps = np.maximum(seconds / SNIPPET_SECONDS, 1)
+        strays = later.matches.points.take(to, axis=0) - points.take(source, axis=0)
+        strays *= strays / (steps * torso[source] ** 2)[:, None, None]
         return Moves(
             to,
             source,
             action[source],
             template[source],
             later.matches.template[to],
-            _GAP_COST_PER_SECOND * (seconds[source] - later.seconds),
-            strays**2 / steps[:, None, None],
-            rescaling[is_alike] ** 2 / steps,
+            _GAP_COST_PER_SECOND * (seconds - later.seconds),
+            strays,
+            rescaling[is_near] ** 2 / steps,
         )
 
 

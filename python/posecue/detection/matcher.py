@@ -16,6 +16,7 @@ _LARGEST_DEFORMATION = 1 << 20
 _LARGEST_ANCHOR = 256
 # Only bites on filters that are all but zero, whose biases and costs would otherwise overflow.
 _FINEST_STEP = 1e-3
+_CORNER_TWICE = np.array([1, 2, 1, 2])
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,11 @@ class Matcher:
         poses = np.concatenate([np.arange(action.shapes) for action in actions])
         self.template_poses = poses.repeat(t.motions)
 
+        # Where a table's row has the neck's and the parts' corners, and the way to their centres.
+        self._point_columns = np.array([(2, 3), *((8 + 5 * p, 9 + 5 * p) for p in range(t.parts))])
+        self._point_scale = np.array([[1.0]] + [[0.5]] * t.parts)
+        self._point_offset = np.array([geometry.neck] + [(_core.PART_CELLS / 4,) * 2] * t.parts)
+
         filters = (t.root_shape, t.root_motion, t.part_shape, t.part_motion)
         largest = max(float(np.abs(weights).max(initial=0)) for weights in filters)
         step = max(largest / _LARGEST_WEIGHT, _FINEST_STEP)
@@ -93,11 +99,8 @@ class Matcher:
         template, place = table[:, 0], table[:, 1:4]
         part_rows = table[:, 5:].reshape(len(table), parts, 5)
         placements, part_cells = part_rows[..., :3], part_rows[..., 3:]
-        corner = place[:, None, 1:]
         cell_size = geometry.finest_cell * np.exp2(place[:, 0] / geometry.levels_per_octave)
-        cells = np.concatenate(
-            [corner + geometry.neck, (part_cells + _core.PART_CELLS / 2) / 2], axis=1
-        )
+        cells = table.take(self._point_columns, axis=1) * self._point_scale + self._point_offset
         return Matches(
             template,
             place,
@@ -110,8 +113,8 @@ class Matcher:
 
     def boxes(self, matches: Matches) -> Floats:
         """Each match's actor, as x0, y0, x1, y1. It may reach beyond the picture."""
-        usual = self.templates.boxes[matches.template // self.templates.motions]
-        return (usual + matches.place[:, [1, 2, 1, 2]]) * matches.cell_size[:, None]
+        usual = self.templates.boxes.take(matches.template // self.templates.motions, axis=0)
+        return (usual + matches.place.take(_CORNER_TWICE, axis=1)) * matches.cell_size[:, None]
 
 
 def _whole(values: Floats, limit: int) -> np.ndarray:

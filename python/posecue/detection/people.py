@@ -38,20 +38,13 @@ class Sighting:
     candidates: Candidates
     rows: list[int]  # the best path first
     support: Floats  # for each action, from 0 for no path to about 3 for a perfect one
-
-    @property
-    def place(self) -> tuple[complex, float]:
-        """The neck as x + iy, and the torso's length."""
-        candidates, row = self.candidates, self.rows[0]
-        return complex(*candidates.matches.points[row, 0].tolist()), float(candidates.torso[row])
-
-    @property
-    def strength(self) -> float:
-        return max(float(evidence(self.candidates)[self.rows[0]]), 0)
+    place: tuple[complex, float]  # the neck as x + iy, and the torso's length
+    strength: float  # what the best candidate adds to its path
 
     def row_for(self, action: int) -> int:
         """That action's best candidate, or failing that the best of all."""
-        return next((r for r in self.rows if self.candidates.action[r] == action), self.rows[0])
+        actions = self.candidates.action
+        return next((row for row in self.rows if actions[row] == action), self.rows[0])
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +70,10 @@ class _Person:
         """From where they are expected, as a share of how far they may be."""
         seconds = time - self.time
         stray = abs(neck - self.neck - self._velocity * seconds) / max(torso, self.torso)
-        rescaling = abs(math.log(torso / self.torso)) / _LARGEST_RESCALING
-        return math.hypot(stray / (_NEAR + _SPREAD_PER_SECOND * seconds), 0.8 * rescaling)
+        stray /= _NEAR + _SPREAD_PER_SECOND * seconds
+        if stray > 1:
+            return stray
+        return math.hypot(stray, 0.8 * math.log(torso / self.torso) / _LARGEST_RESCALING)
 
     def add(self, sighting: Sighting) -> None:
         time, (neck, torso) = sighting.candidates.time, sighting.place
@@ -159,10 +154,17 @@ def _sightings(candidates: Candidates, scores: Floats, actions: int) -> list[Sig
     is_shared = (same_region(candidates.boxes, candidates.boxes) & is_within).tolist()
     regions: dict[int, list[int]] = {}
     leaders = [0] * len(scores)
-    for row in np.argsort(-scores, kind="stable").tolist():
+    for row in (-scores).argsort(kind="stable").tolist():
         leaders[row] = next((leader for leader in regions if is_shared[leader][row]), row)
         regions.setdefault(leaders[row], []).append(row)
     support = np.zeros((len(scores), actions), np.float32)
     strength = np.log1p(np.maximum(scores + _WEAKEST_PATH, 0), dtype=np.float32)
     np.maximum.at(support, (np.array(leaders), candidates.action), strength)
-    return [Sighting(candidates, rows, support[leader]) for leader, rows in regions.items()]
+    necks, torsos = candidates.matches.points[:, 0].tolist(), candidates.torso.tolist()
+    gains = evidence(candidates).tolist()
+    return [
+        Sighting(
+            candidates, rows, support[row], (complex(*necks[row]), torsos[row]), max(gains[row], 0)
+        )
+        for row, rows in regions.items()
+    ]

@@ -4,7 +4,6 @@ import math
 from typing import Literal
 
 from posecue._core import PART_CELLS
-from posecue.arrays import Floats
 from posecue.detection.episode import Episode
 from posecue.events import Box, Event, TrackRow, new_event_id
 from posecue.model import Model
@@ -48,7 +47,7 @@ class Report:
     def progress(self) -> list[Event]:
         """Takes in the episode's fresh nodes. Returns a start, now and then an update, or none."""
         for candidates, row in self._episode.fresh:
-            self._track.add((candidates.time, *self._fractions(candidates.boxes[row])))
+            self._track.add((candidates.time, *self._fractions(candidates.boxes[row].tolist())))
             # The judge may name an action where only another's templates found the person.
             if candidates.action[row] == self._episode.action:
                 self._pose = int(candidates.pose[row])
@@ -69,7 +68,7 @@ class Report:
         half = float(matches.cell_size[row]) * PART_CELLS / 4
         parts = {
             name: self._fractions([x - half, y - half, x + half, y + half])
-            for name, (x, y) in zip(names, matches.points[row, 1:], strict=False)
+            for name, (x, y) in zip(names, matches.points[row, 1:].tolist(), strict=False)
             if name in action.part_names
         }
         return Event(
@@ -82,15 +81,22 @@ class Report:
             ),
             start=episode.start,
             time=episode.time,
-            box=self._fractions(episode.box),
+            box=self._fractions(episode.box.tolist()),
             pose=self._pose,
             parts={name: box for name, box in parts.items() if box[0] < box[2] and box[1] < box[3]},
             track=track,
         )
 
-    def _fractions(self, box: Floats | list[float]) -> Box:
-        x0, y0, x1, y1 = (
-            round(min(max(float(edge) / side, 0.0), 1.0), 4)
-            for edge, side in zip(box, 2 * self._size, strict=True)
+    def _fractions(self, box: list[float]) -> Box:
+        width, height = self._size
+        return (
+            _share(box[0] / width),
+            _share(box[1] / height),
+            _share(box[2] / width),
+            _share(box[3] / height),
         )
-        return x0, y0, x1, y1
+
+
+def _share(value: float) -> float:
+    """Within 0 to 1, to four places."""
+    return 0.0 if value <= 0 else 1.0 if value >= 1 else int(value * 10_000 + 0.5) / 10_000

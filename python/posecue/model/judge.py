@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
-from posecue._core import HISTORY_CHANNELS
+from posecue._core import HISTORY_CHANNELS, convolve
 from posecue.arrays import Bytes, Floats
 
 # Each layer's window side, step and outputs. They shrink the history's grid to one cell.
@@ -20,16 +19,6 @@ class Layer:
     weights: Floats  # [window row, window column, input, output]
     bias: Floats
     step: int
-
-    def windows(self, cells: Floats) -> Floats:
-        """From [sample, y, x, input] to [sample, y, x, window row, window column, input]."""
-        side, (samples, rows, _, inputs) = len(self.weights), cells.shape
-        count, (sample, down, across, channel) = (rows - side) // self.step + 1, cells.strides
-        return as_strided(
-            cells,
-            (samples, count, count, side, side, inputs),
-            (sample, down * self.step, across * self.step, down, across, channel),
-        )
 
     @property
     def matrix(self) -> Floats:
@@ -56,19 +45,14 @@ class Judge:
 
     def verdicts(self, histories: Bytes, support: Floats) -> Floats:
         """[person, action], as `support` is."""
-        *_, (_, last) = self.stages(histories * INPUT_SCALE)
+        *_, last = self.outputs(histories * INPUT_SCALE)
         return last[:, 0, 0] + self.backing(support)
 
     def backing(self, support: Floats) -> Floats:
         return self.trust[0] * support + self.trust[1] * support.max(axis=1, keepdims=True)
 
-    def stages(self, cells: Floats) -> Iterator[tuple[Floats, Floats]]:
-        """Each layer's windows, one a row, and its output. The caller may change that in place."""
+    def outputs(self, cells: Floats) -> Iterator[Floats]:
+        """Each layer's. The caller may change one in place before the next is made from it."""
         for layer in self.layers:
-            windows = layer.windows(cells)
-            rows = windows.reshape(-1, len(layer.matrix))
-            cells = (rows @ layer.matrix).reshape(*windows.shape[:3], -1)
-            cells += layer.bias
-            if layer is not self.layers[-1]:
-                np.maximum(cells, 0, out=cells)
-            yield rows, cells
+            is_hidden = layer is not self.layers[-1]
+            yield (cells := convolve(cells, layer.weights, layer.bias, layer.step, is_hidden))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import expit
 
 from posecue._core import HISTORY_CHANNELS, HISTORY_MEASURES
@@ -107,27 +108,33 @@ def gradients(
     dropout: np.random.Generator | None = None,
 ) -> list[Floats]:
     """Of the known labels' cross-entropy: for each layer's weights and bias, then the trust."""
-    stages, gains = [], [1 / (1 - share) if dropout else 1 for share in _DROPOUT]
-    for (rows, output), share in zip(judge.stages(cells), _DROPOUT, strict=True):
+    inputs, gains = [cells], [1 / (1 - share) if dropout else 1 for share in _DROPOUT]
+    for output, share in zip(judge.outputs(cells), _DROPOUT, strict=True):
         if dropout and share:
             output *= _kept(dropout, share, output.shape)
-        stages.append((rows, output))
-    verdicts = stages[-1][1][:, 0, 0] + judge.backing(support)
+        inputs.append(output)
+    verdicts = inputs[-1][:, 0, 0] + judge.backing(support)
     error = np.nan_to_num(expit(verdicts) - np.clip(labels, _DOUBT, 1 - _DOUBT))
     found = [np.array([(error * support).sum(axis=0), support.max(axis=1) @ error])]
     for index, layer in reversed(list(enumerate(judge.layers))):
         rows = error.reshape(-1, len(layer.bias))
-        found += [rows.sum(axis=0), (stages[index][0].T @ rows).reshape(layer.weights.shape)]
+        seen = _windows(layer, inputs[index]).reshape(len(rows), -1)
+        found += [rows.sum(axis=0), (seen.T @ rows).reshape(layer.weights.shape)]
         if index:
-            inputs = stages[index - 1][1]
-            error = np.zeros_like(inputs)
-            windows = layer.windows(error)
+            error = np.zeros_like(inputs[index])
+            windows = _windows(layer, error)
             spread = (rows @ layer.matrix.T).reshape(windows.shape)
             for y, x in np.ndindex(windows.shape[1:3]):
                 windows[:, y, x] += spread[:, y, x]
-            error *= inputs > 0
+            error *= inputs[index] > 0
             error *= gains[index - 1]
     return found[::-1]
+
+
+def _windows(layer: Layer, cells: Floats) -> Floats:
+    """A view of [sample, y, x, input] as [sample, y, x, window row, window column, input]."""
+    windows = sliding_window_view(cells, layer.weights.shape[:2], axis=(1, 2), writeable=True)
+    return np.moveaxis(windows[:, :: layer.step, :: layer.step], 3, 5)
 
 
 def _kept(rng: np.random.Generator, share: float, axes: tuple[int, ...]) -> Floats:

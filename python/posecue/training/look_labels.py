@@ -41,7 +41,7 @@ class LookLabels:
         offsets = recent[:, -3:] if self._repeats else recent
         is_on = np.fmin.reduce((offsets / _ON_ACTOR).max(axis=2), axis=1) < 1
         neck, torso = self._actor.neck[frame], self._actor.torso[frame]
-        is_cut = (neck < 0).any() or (neck + (0, _CHEST * torso) > self._size).any()
+        is_cut = (neck < 0).any() or (np.add(neck, (0, _CHEST * torso)) > self._size).any()
         labels[(is_cut | ~is_on[:, None]) & (labels == 1)] = np.nan
         if self._clip.alone and not self._actor.is_guess[frame]:
             is_far, is_rescaled = (recent.min(axis=1) > _OFF_ACTOR).T
