@@ -47,7 +47,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     -mavx512vnni $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
     $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized>)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  add_kernels(neon xsimd::neon64)
+  # GCC notes a change of calling convention, which touches only the kernels' private functions.
+  set(no_abi_notes $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
+  add_kernels(neon xsimd::neon64 ${no_abi_notes})
+  add_kernels(neondot xsimd::neon64 -march=armv8.2-a+dotprod ${no_abi_notes})
 else()
   message(FATAL_ERROR "posecue needs an x86-64 or 64-bit ARM processor")
 endif()

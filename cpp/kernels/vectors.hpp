@@ -45,7 +45,10 @@ inline Ints dot_add(Ints sums, Ints features, Ints weights) {
   const __m128i even_weights = _mm_srai_epi16(_mm_slli_epi16(weights, 8), 8);
   return sums + Ints(_mm_madd_epi16(features & 0x00FF00FF, even_weights)) +
          Ints(_mm_madd_epi16(_mm_srli_epi16(features, 8), _mm_srai_epi16(weights, 8)));
+#elif defined(__ARM_FEATURE_DOTPROD)
+  return vdotq_s32(sums, vreinterpretq_s8_s32(features), vreinterpretq_s8_s32(weights));
 #else
+  // Two products of a feature below 128 fit in 16 bits.
   const int8x16_t a = vreinterpretq_s8_s32(features), b = vreinterpretq_s8_s32(weights);
   return vpadalq_s16(sums,
                      vpaddq_s16(vmull_s8(vget_low_s8(a), vget_low_s8(b)), vmull_high_s8(a, b)));

@@ -3,11 +3,31 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#if defined(__aarch64__) && defined(__APPLE__)
+#include <sys/sysctl.h>
+#elif defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
+#endif
+
 namespace posecue {
 
-extern const Kernels sse2, avx2, avx512vnni, neon;
+extern const Kernels sse2, avx2, avx512vnni, neon, neondot;
 
 namespace {
+
+#if defined(__aarch64__)
+bool has_dot_product() {
+#if defined(__APPLE__)
+  int present = 0;
+  std::size_t size = sizeof present;
+  return sysctlbyname("hw.optional.arm.FEAT_DotProd", &present, &size, nullptr, 0) == 0 && present;
+#elif defined(__linux__)
+  return getauxval(AT_HWCAP) & HWCAP_ASIMDDP;
+#else
+  return false;
+#endif
+}
+#endif
 
 std::vector<const Kernels*> supported() {
 #if defined(__x86_64__)
@@ -20,6 +40,7 @@ std::vector<const Kernels*> supported() {
   tables.push_back(&sse2);
   return tables;
 #else
+  if (has_dot_product()) return {&neondot, &neon};
   return {&neon};
 #endif
 }
