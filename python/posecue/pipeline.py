@@ -1,6 +1,8 @@
-"""The step from frames to events, which live and offline runs share."""
+"""Feeds frames to detection: to all of it when live, and to its first half for a scan."""
 
 from posecue.detection import Detector
+from posecue.detection.detector import check_frame
+from posecue.detection.steps import Step, Stepper
 from posecue.events import Event
 from posecue.model import Model
 from posecue.video import Frame
@@ -22,3 +24,21 @@ class Pipeline:
             events += self.detector.process(frame.luma(), frame.time)
             self.processed += 1
         return events
+
+
+class FrameStepper:
+    """Picks frames as a pipeline does, and leaves their steps to be reported elsewhere."""
+
+    def __init__(self, model: Model) -> None:
+        self._stepper = Stepper(model)
+        self._segment = 0
+
+    def step(self, frame: Frame) -> Step | None:
+        if frame.segment != self._segment:
+            self._stepper.forget()
+        self._segment = frame.segment
+        if not self._stepper.wants(frame.time):
+            return None
+        luma = frame.luma()
+        check_frame(luma, frame.time)
+        return self._stepper.step(luma, frame.time)

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from posecue.video import read_file
+from support.network import PATIENCE_SECONDS
 from support.processes import json_lines, posecue_command, run_posecue
 from support.videos import cut_short, ffmpeg, overlap, write_pattern
 
@@ -94,3 +95,28 @@ def test_ctrl_c_stops_a_long_scan(needs_ffmpeg, waving_video, tmp_path, start_po
     scan.wait_for(type="end")
     assert scan.stop(signal.SIGINT) == 1
     assert scan.stderr == "posecue: stopped before the end\n"
+
+
+def test_ctrl_c_at_a_terminal_reaches_workers_quietly(needs_ffmpeg, waving_video, tmp_path):
+    ffmpeg("-stream_loop", 200, "-i", waving_video, "-c", "copy", tmp_path / "long.mp4")
+    command = posecue_command("scan", "--workers", 2, waving_video, tmp_path / "long.mp4")
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, process_group=0) as process:
+        process.stdout.readline()
+        os.killpg(process.pid, signal.SIGINT)
+        # This also waits for the workers, which hold the pipes open.
+        _, errors = process.communicate(timeout=PATIENCE_SECONDS)
+    assert (process.returncode, errors) == (1, b"posecue: stopped before the end\n")
+
+
+def test_a_video_is_read_from_a_pipe(needs_ffmpeg, waving_video, tmp_path):
+    ffmpeg("-i", waving_video, "-c", "copy", tmp_path / "a.mkv")
+    command = posecue_command("scan", "--workers", 2, "/dev/stdin")
+    assert b"wave_both" in subprocess.check_output(command, input=(tmp_path / "a.mkv").read_bytes())
+
+
+@pytest.mark.parametrize("command", ["scan", "watch"])
+def test_a_size_out_of_range_is_wrong_usage(waving_video, command):
+    result = run_posecue(command, waving_video, "--size", 2000)
+    assert result.returncode == 2
+    assert result.stderr == "posecue: the working size must be 64 to 1024 lines, not 2000\n"

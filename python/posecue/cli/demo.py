@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from posecue.cli.loading import load_model
-from posecue.cli.options import JsonOption, ModelOption, PublishOption
+from posecue.cli.options import JsonOption, ModelOption, PublishOption, SizeOption
 from posecue.cli.output import report
 from posecue.cli.stopping import StopRequest
 from posecue.defaults import DEFAULT_ENDPOINT
@@ -22,6 +22,7 @@ def demo(
     ] = False,
     endpoint: PublishOption = DEFAULT_ENDPOINT,
     model_path: ModelOption = None,
+    size: SizeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Try the detector on a webcam or a rendered scene.
@@ -40,7 +41,7 @@ def demo(
     from posecue.video.sources import webcam_source
     from posecue.video.webcam import has_webcam
 
-    model = load_model(model_path)
+    model = load_model(model_path, size)
     with Publisher(endpoint) as publisher:
         if not rendered and has_webcam(0):
             source = webcam_source(0)

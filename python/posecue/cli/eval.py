@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from posecue.cli.options import JsonOption, ModelOption
+from posecue.cli.options import JsonOption, ModelOption, SizeOption
 
 
 def evaluate(
@@ -17,6 +17,7 @@ def evaluate(
         typer.Option("--report", metavar="OUT.html", help="Also write a page with the plots."),
     ] = None,
     model: ModelOption = None,
+    size: SizeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Measure a model on labelled videos.
@@ -31,5 +32,5 @@ def evaluate(
     """
     from posecue.cli.eval_run import run_evaluation
 
-    if not run_evaluation(data, model, page, as_json):
+    if not run_evaluation(data, model, size, page, as_json):
         raise typer.Exit(1)

@@ -24,11 +24,11 @@ class _VideoBar(ProgressBar):
 
 
 def run_evaluation(
-    data: Path, model_path: str | None, page_path: Path | None, as_json: bool
+    data: Path, model_path: str | None, size: int | None, page_path: Path | None, as_json: bool
 ) -> bool:
     """Whether every video could be read."""
     page = Destination(page_path, ".html", [data, model_path]) if page_path else None
-    model = load_model(model_path)
+    model = load_model(model_path, size)
     unreadable: list[VideoError] = []
     dataset = read_dataset(data, unreadable.append)
     with _VideoBar(len(dataset.videos)) as bar:

@@ -20,14 +20,12 @@ def simd_target() -> str:
         raise UsageError(str(error)) from None
 
 
-def load_model(path: str | None) -> "Model":
+def load_model(path: str | None, size: int | None = None) -> "Model":
     """The model at this path, or else the bundled one, on a core that is ready to run it."""
     from posecue.model import Model
     from posecue.video.paths import path_exists, printable_path
 
     simd_target()
-    if path is None:
-        return Model.bundled()
-    if not path_exists(path):
+    if path is not None and not path_exists(path):
         raise ModelError(f"{hide_secrets(printable_path(path))}: no such model file")
-    return Model.load(Path(path))
+    return Model.chosen(None if path is None else Model.load(Path(path)), size)

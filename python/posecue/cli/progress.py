@@ -10,7 +10,6 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Column
 
 from posecue.cli.output import one_line
-from posecue.video import Frame, VideoFile
 
 
 class ProgressBar:
@@ -30,7 +29,6 @@ class ProgressBar:
             disable=not sys.stderr.isatty(),
         )
         self._task = self._progress.add_task("", total=passes)
-        self._passes_begun = 0
 
     def __enter__(self) -> Self:
         self._progress.start()
@@ -39,16 +37,8 @@ class ProgressBar:
     def __exit__(self, *exception: object) -> None:
         self._progress.live.stop()
 
-    def read(self, path: str, label: str) -> Iterator[Frame]:
-        """The frames of a file, moving the bar on by one pass."""
-        done = self._passes_begun
-        self._passes_begun += 1
-        self._progress.update(self._task, description=one_line(label), completed=done)
-        with VideoFile(path) as video:
-            for frame in video:
-                share = min(1.0, frame.time / video.seconds) if video.seconds else 0.0
-                self._progress.update(self._task, completed=done + share)
-                yield frame
+    def show(self, label: str, passes_done: float) -> None:
+        self._progress.update(self._task, description=one_line(label), completed=passes_done)
 
     @contextmanager
     def hidden(self) -> Iterator[None]:

@@ -1,11 +1,13 @@
 """`posecue scan`"""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from posecue.cli.options import JsonOption, ModelOption
+from posecue.cli.loading import load_model
+from posecue.cli.options import JsonOption, ModelOption, SizeOption
 from posecue.cli.stopping import StopRequest
 
 
@@ -16,6 +18,11 @@ def scan(
         typer.Option(metavar="OUT.mp4", help="Write the one video with its actions drawn in."),
     ] = None,
     model: ModelOption = None,
+    size: SizeOption = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Use this many cores instead of all usable ones."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find the actions in video files.
@@ -28,8 +35,10 @@ def scan(
       posecue scan --json recordings/ > actions.jsonl
     """
     should_stop = StopRequest()
+    # Before NumPy is imported: its idle threads would spin on the cores that the workers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from posecue.cli.scan_run import ScanRun
 
-    if not ScanRun(paths, model, render, as_json, should_stop).run():
+    if not ScanRun(paths, load_model(model, size), workers, render, as_json, should_stop).run():
         raise typer.Exit(1)

@@ -1,16 +1,16 @@
 """The work of `posecue scan`."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
-from posecue.cli.loading import load_model
 from posecue.cli.output import print_scanned, report
 from posecue.cli.progress import ProgressBar
 from posecue.errors import PosecueError, UsageError, VideoError
 from posecue.events import Event
-from posecue.scanning import Scanner
-from posecue.video import Frame
+from posecue.model import Model
+from posecue.scanning import Progress, Scanner, share_of
+from posecue.video import Frame, VideoFile
 from posecue.video.paths import find_videos, printable_path
 
 
@@ -20,7 +20,8 @@ class ScanRun:
     def __init__(
         self,
         paths: list[str],
-        model_path: str | None,
+        model: Model,
+        workers: int | None,
         render_to: Path | None,
         as_json: bool,
         should_stop: Callable[[], bool],
@@ -30,8 +31,9 @@ class ScanRun:
         self._should_stop = should_stop
         self._failed = False
         self._actions_found = 0
-        self._frames_read = 0
-        self._scanner = Scanner(load_model(model_path))
+        self._has_read_a_frame = False
+        self._kept_for_rendering: list[Event] = []
+        self._scanner = Scanner(model, workers, should_stop)
         self._videos = [video for path in paths for video in find_videos(path, self._fail)]
         if render_to is not None:
             from posecue.rendering import check_destination
@@ -44,46 +46,46 @@ class ScanRun:
     def run(self) -> bool:
         """Whether every video was read to its end."""
         with self._bar:
-            for video in self._videos:
-                events = self._scan(video)
-                self._check_not_stopped()
-                if self._render_to is not None and self._frames_read:
-                    self._render(video, events, self._render_to)
+            self._scan()
+            self._check_not_stopped()
+            if self._render_to is not None and self._has_read_a_frame:
+                self._render(self._videos[0], self._render_to)
         if not (self._actions_found or self._failed or self._as_json):
             report("no action found")
         return not self._failed
 
-    def _scan(self, video: str) -> list[Event]:
-        kept_for_rendering = []
-        try:
-            for event in self._scanner.events(video, self._frames_until_stopped(video)):
-                if self._render_to is not None:
-                    kept_for_rendering.append(event)
-                if event.type == "end":
-                    self._actions_found += 1
-                    with self._bar.hidden():
-                        print_scanned(event, self._as_json)
-        except VideoError as error:
-            self._fail(error)
-        return kept_for_rendering
+    def _scan(self) -> None:
+        labels = [printable_path(Path(video).name) for video in self._videos]
+        with closing(self._scanner.outcomes(self._videos)) as outcomes:
+            for outcome in outcomes:
+                if isinstance(outcome, Progress):
+                    self._has_read_a_frame = True
+                    self._bar.show(labels[outcome.index], outcome.index + outcome.share)
+                elif isinstance(outcome, VideoError):
+                    self._fail(outcome)
+                else:
+                    self._take(outcome)
 
-    def _frames_until_stopped(self, video: str) -> Iterator[Frame]:
-        for frame in self._bar.read(video, printable_path(Path(video).name)):
-            if self._should_stop():
-                return
-            self._frames_read += 1
-            yield frame
+    def _take(self, event: Event) -> None:
+        if self._render_to is not None:
+            self._kept_for_rendering.append(event)
+        if event.type == "end":
+            self._actions_found += 1
+            with self._bar.hidden():
+                print_scanned(event, self._as_json)
 
-    def _render(self, video: str, events: list[Event], destination: Path) -> None:
+    def _render(self, path: str, destination: Path) -> None:
         from posecue.rendering import render
 
         def readable_frames() -> Iterator[Frame]:
-            with suppress(VideoError):  # The scan has reported it.
-                for frame in self._bar.read(video, "rendering"):
+            # The scan has reported any error.
+            with suppress(VideoError), VideoFile(path) as video:
+                for frame in video:
                     self._check_not_stopped()
+                    self._bar.show("rendering", 1 + share_of(frame.time, video.seconds))
                     yield frame
 
-        render(readable_frames(), events, destination)
+        render(readable_frames(), self._kept_for_rendering, destination)
 
     def _check_not_stopped(self) -> None:
         if self._should_stop():

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from posecue.cli.loading import load_model
-from posecue.cli.options import JsonOption, ModelOption, PublishOption
+from posecue.cli.options import JsonOption, ModelOption, PublishOption, SizeOption
 from posecue.cli.stopping import StopRequest
 from posecue.defaults import DEFAULT_ENDPOINT
 
@@ -20,6 +20,7 @@ def watch(
     ],
     endpoint: PublishOption = DEFAULT_ENDPOINT,
     model_path: ModelOption = None,
+    size: SizeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Watch cameras and publish their actions as events.
@@ -38,6 +39,6 @@ def watch(
     from posecue.video.sources import parse_sources
 
     parsed = parse_sources(sources)
-    model = load_model(model_path)
+    model = load_model(model_path, size)
     with Publisher(endpoint) as publisher:
         run_live(parsed, model, publisher, as_json, should_stop)

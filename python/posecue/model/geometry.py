@@ -1,12 +1,15 @@
 """The sizes that all of a model's templates share."""
 
+from numbers import Integral
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta
 
 from posecue import _core
+from posecue.errors import UsageError
 
+_FEWEST_LINES, _MOST_LINES = 64, 1024
 _LONGEST_ASPECT = 4
 _SHORTEST_SIDE = 32
 
@@ -16,7 +19,8 @@ _Cells = Annotated[int, Meta(ge=1, le=12)]
 class Geometry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Lengths are in root cells unless they say otherwise. A part's cells are half that size."""
 
-    short_side: Annotated[int, Meta(ge=64, le=1024)] = 240  # of the working picture, in pixels
+    # Of the working picture, in pixels.
+    short_side: Annotated[int, Meta(ge=_FEWEST_LINES, le=_MOST_LINES)] = 240
     finest_cell: Annotated[float, Meta(ge=2, le=8)] = 3.2  # in working pixels
     levels_per_octave: Annotated[int, Meta(ge=1, le=10)] = 3
     root_width: _Cells = 8
@@ -31,6 +35,13 @@ class Geometry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def neck(self) -> tuple[float, float]:
         return self.root_width / 2, self.neck_row
+
+    def at_size(self, lines: int) -> "Geometry":
+        if not (isinstance(lines, Integral) and _FEWEST_LINES <= lines <= _MOST_LINES):
+            raise UsageError(
+                f"the working size must be {_FEWEST_LINES} to {_MOST_LINES} lines, not {lines!r}"
+            )
+        return msgspec.structs.replace(self, short_side=int(lines))
 
     def working_size(self, width: int, height: int) -> tuple[int, int]:
         """The size at which a frame is searched, in whole blocks of four pixels."""

@@ -44,6 +44,19 @@ class Model:
         actions = (replace(a, judge_weights=c) for a, c in zip(self.actions, columns, strict=True))
         return replace(self, actions=tuple(actions), judge_layers=tuple(shared))
 
+    def at_size(self, lines: int) -> "Model":
+        """The model, searching frames scaled to this short side. More finds smaller people."""
+        geometry = self.geometry.at_size(lines)
+        return self if geometry == self.geometry else replace(self, geometry=geometry)
+
+    @staticmethod
+    def chosen(model: "Model | None", size: int | None) -> "Model":
+        """What a caller's `model` and `size` arguments ask for."""
+        if not isinstance(model, Model | None):
+            raise TypeError("model must be a Model, such as Model.load(path) returns")
+        model = model or Model.bundled()
+        return model if size is None else model.at_size(size)
+
     @property
     def action_names(self) -> list[str]:
         return [action.name for action in self.actions]

@@ -30,11 +30,12 @@ class Decoder:
         self.clock_may_jump = bool(container.format.flags & Flags.ts_discont.value)
         fps = float(self.stream.guessed_rate or 0)
         self.frame_seconds = 1 / (fps if 0 < fps <= _HIGHEST_CREDIBLE_FPS else _USUAL_FPS)
+        longest_step = _LONGEST_PAUSE_SECONDS if self.clock_may_jump else math.inf
+        self.timeline = Timeline(self.frame_seconds, longest_step)
 
     def frames(self, packets: Iterable[Any]) -> Iterator[Frame]:
         """The frames in the stream's packets, timed from the first."""
-        longest_step = _LONGEST_PAUSE_SECONDS if self.clock_may_jump else math.inf
-        timeline = Timeline(self.frame_seconds, longest_step)
+        timeline = self.timeline
         reformatter = VideoReformatter()
         codec = self.stream.codec_context
         # The container's pixel shape overrules the codec's, which may change along the way.

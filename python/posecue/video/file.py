@@ -1,5 +1,6 @@
 """Reads video files, dropping no frame and noticing when one is cut short."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,8 +26,9 @@ def read_file(path: StrPath) -> Iterator[Frame]:
 class VideoFile:
     """An open video file. Iterate over it once for its frames."""
 
-    def __init__(self, path: StrPath) -> None:
-        self._name = printable_path(path)
+    def __init__(self, path: StrPath, *, name: str | None = None) -> None:
+        """Errors call it `name`, or else by its path."""
+        self._name = name or printable_path(path)
         if not path_exists(path):
             raise VideoError(f"{hide_secrets(self._name)}: no such file")
         with self._naming_errors():
@@ -57,6 +59,36 @@ class VideoFile:
                 raise VideoError(f"the file is cut short after {frame.time:.1f} s")
             if self._decoder.damaged_packets:
                 raise VideoError(f"damaged frames were skipped ({self._decoder.damaged_packets})")
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether no frame so far was damaged, or needed its time repaired."""
+        return self._decoder.timeline.is_regular and not self._decoder.damaged_packets
+
+    def key_frames(self, seconds_apart: float) -> tuple[float, list[float]]:
+        """The first frame's timestamp, and the times of later key frames at least this far apart.
+
+        There are none without an index or a steady clock. This uses up the file's one iteration.
+        """
+        stream = self._decoder.stream
+        next(iter(self))
+        origin = self._decoder.timeline.origin
+        if origin is None or self._decoder.clock_may_jump or not stream.time_base:
+            return 0.0, []
+        self.seek(0.0, origin)  # Matroska's index is read at the first seek.
+        entries, times = stream.index_entries, [0.0]
+        while True:
+            stamp = math.ceil((origin + times[-1] + seconds_apart) / stream.time_base)
+            if (found := entries.search_timestamp(stamp, backward=False)) < 0:
+                return origin, times[1:]
+            times.append(float(entries[found].timestamp * stream.time_base) - origin)
+
+    def seek(self, time: float, origin: float) -> None:
+        """Makes the frames begin at a key frame up to this time. See `key_frames` for `origin`."""
+        stream = self._decoder.stream
+        self._decoder.timeline.origin = origin
+        with self._naming_errors():
+            self._container.seek(round((origin + time) / (stream.time_base or 1)), stream=stream)
 
     def _video_packets(self) -> Iterator[Any]:
         # All streams count towards the length, as the sound may outlast the picture.

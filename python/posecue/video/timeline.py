@@ -14,23 +14,27 @@ class Timeline:
 
     def __init__(self, frame_seconds: float, longest_step: float = math.inf) -> None:
         self.segment = 0
+        self.is_regular = True  # whether every time so far is its timestamp less the first
         self._frame_seconds = frame_seconds
         self._longest_step = longest_step
         self._time: float | None = None
         self._stamp: float | None = None
         self._offset = 0.0
+        self.origin: float | None = None  # the timestamp of time 0; set it to begin part-way
 
     def place(self, stamp: float | None) -> float:
         """The time of the next frame."""
         expected = 0.0 if self._time is None else self._time + self._frame_seconds
         if stamp is None or stamp == self._stamp:
-            self._time = expected
+            self._time, self.is_regular = expected, False
             return expected
         if self._time is None or self._stamp is None:
-            self._offset = expected - stamp
+            self._offset = expected - stamp if self.origin is None else -self.origin
+            self.origin = -self._offset
         elif not -_REORDERING_SECONDS <= stamp - self._stamp <= self._longest_step:
             self._offset = expected - stamp
             self.segment += 1
         self._stamp = stamp
         self._time = max(self._time or 0.0, stamp + self._offset)
+        self.is_regular &= self._time == stamp - (self.origin or 0.0)
         return self._time
