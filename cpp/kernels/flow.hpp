@@ -135,7 +135,7 @@ void flow_step(const FlowGrid& grid, FlowPlanes flow, const NormalEquations& scr
     const Floats yy = window_sum(scratch.yy + at, grid.stride) + kDamping;
     const Floats bx = window_sum(scratch.x + at, grid.stride) + u * kDamping;
     const Floats by = window_sum(scratch.y + at, grid.stride) + v * kDamping;
-    const Floats inverse = 1.0f / (xx * yy - xy * xy);
+    const Floats inverse = divide(1.0f, xx * yy - xy * xy);
     const auto towards = [](Floats from, Floats to) {
       return xsimd::clip(to, from - kLongestStep, from + kLongestStep);
     };

@@ -41,7 +41,7 @@ void hof(View<const float> sums, const float* half_points, const Tile& tile) {
         const Floats column = corners[x + 1] - corners[x];
         const Floats sum = xsimd::max(column - std::exchange(above[x], column), Floats(0));
         if (y == 0) continue;
-        xsimd::to_int(sum * 127.0f / (sum + half) + 0.5f)
+        xsimd::to_int(divide(sum * 127.0f, sum + half) + 0.5f)
             .store_unaligned(tile.cells + (y - 1) * tile.row_bytes + x * kMotionChannels + lane);
       }
     }

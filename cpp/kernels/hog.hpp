@@ -90,7 +90,7 @@ inline BlockGradients gradients(const Patch patch, int block_row, int lane) {
       const Floats y = load(&patch[row + 1][at]) - load(&patch[row - 1][at]);
       g.x[j][i] = x;
       g.y[j][i] = y;
-      g.floor[j][i] = xsimd::sqrt(x * x + y * y) * kCosines[1];
+      g.floor[j][i] = square_root(x * x + y * y) * kCosines[1];
     }
   }
   return g;
@@ -172,8 +172,8 @@ inline void normalise(const Histograms histograms, const Tile& tile) {
       Floats norms[4], channels[kShapeChannels] = {};
       for (int k = 0; k < 4; ++k) {
         const float *top = &energy[row + k / 2][lane + k % 2], *bottom = top + 2 * kMaxLanes;
-        norms[k] = 1.0f / xsimd::sqrt((load(top) + load(top + 1)) +
-                                      (load(bottom) + load(bottom + 1)) + kNoiseEnergy);
+        norms[k] = divide(1.0f, square_root((load(top) + load(top + 1)) +
+                                            (load(bottom) + load(bottom + 1)) + kNoiseEnergy));
       }
       const auto clipped = [&](Floats votes, int k) {
         return xsimd::min(votes * norms[k], Floats(kLargestShare));

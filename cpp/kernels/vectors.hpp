@@ -1,4 +1,4 @@
-// This target's vector types, and the one operation that xsimd lacks. Everything in kernels/ has
+// This target's vector types, and the few operations that xsimd lacks. Everything in kernels/ has
 // internal linkage, so that one target's code never stands in for another's.
 #pragma once
 
@@ -33,6 +33,15 @@ inline Floats byte_of(Ints lanes, int index) {
 }
 
 inline Floats lerp(Floats from, Floats to, Floats share) { return from + (to - from) * share; }
+
+// Use these for `/` and xsimd::sqrt. On ARM those only refine an estimate, and round differently.
+#if defined(__aarch64__)
+inline Floats divide(Floats dividend, Floats divisor) { return vdivq_f32(dividend, divisor); }
+inline Floats square_root(Floats values) { return vsqrtq_f32(values); }
+#else
+inline Floats divide(Floats dividend, Floats divisor) { return dividend / divisor; }
+inline Floats square_root(Floats values) { return xsimd::sqrt(values); }
+#endif
 
 // Adds to each lane the products of its four features (0..127) and four signed weights.
 inline Ints dot_add(Ints sums, Ints features, Ints weights) {
