@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.special import logit
 
+from posecue import scan
 from posecue.datasets import ActionTraits, Dataset, Keyframe, LabelledVideo, Performance
 from posecue.errors import PosecueError
 from posecue.evaluation import evaluate
@@ -37,13 +39,22 @@ def test_full_labels_support_every_measure(dataset):
     assert html_page(report, "title").count("data:image/png") == 3
 
 
-def test_the_curve_goes_on_below_the_threshold_and_accuracy_does_not(dataset):
+@pytest.mark.parametrize("judged", [True, False])
+def test_the_curve_goes_on_below_the_threshold_and_accuracy_does_not(dataset, judged):
     model = Model.bundled()
-    # A path's score is at most about 37.
-    strict = replace(model, actions=tuple(replace(a, threshold=45.0) for a in model.actions))
+    if not judged:
+        model = replace(model, judge_layers=())
+    unsquashed = replace(
+        model,
+        actions=tuple(replace(a, threshold=4.0, slope=0.02, intercept=0.0) for a in model.actions),
+    )
+    [event] = scan(dataset.videos[0].path, unsquashed)
+    beyond = logit(event.score) / 0.02 + 0.5
+    strict = replace(model, actions=tuple(replace(a, threshold=beyond) for a in model.actions))
     report = evaluate(strict, dataset)
     assert report.confusion == {"wave_both": {"wave_both": 0, "none": 1}}
-    assert report.snippet_accuracy == report.cuboid_map == 1
+    assert report.snippet_accuracy == 1
+    assert report.actions["wave_both"].video[0.2].ap == 1
 
 
 def test_an_unreadable_video_is_named_and_the_rest_measured(dataset, tmp_path):

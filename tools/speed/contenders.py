@@ -4,20 +4,23 @@ import subprocess
 import time
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import cv2
 from ai_edge_litert.interpreter import Interpreter
 
 import posecue
 from posecue.arrays import Bytes
+from posecue.detection.links import link_scorer_of
 
 from .footage import FPS, SIZE
 
 Result = tuple[float, str]
 
 
-def run_posecue(frames: list[Bytes]) -> Result:
-    detector, events = posecue.Detector(), []
+def run_posecue(frames: list[Bytes], **settings: Any) -> Result:
+    detector, events = posecue.Detector(**settings), []
+    link_scorer_of(detector.model)  # Preparing the model is start-up, not a frame's work.
     start = time.process_time()
     for index, frame in enumerate(frames):
         assert detector.wants(index / FPS)
@@ -53,6 +56,21 @@ class CascadeDpm:
         self._command = [str(program), str(peers / "inriaperson.xml"), *map(str, SIZE)]
 
     def __call__(self, frames: list[Bytes]) -> Result:
-        video = b"".join(frame.tobytes() for frame in frames)
-        seconds, found = subprocess.check_output(self._command, input=video).split()
-        return float(seconds), f"{int(found)} boxes"
+        return _piped(self._command, frames, "boxes")
+
+
+class MediaPipe:
+    def __init__(self, python: Path) -> None:
+        script = Path(__file__).with_name("mediapipe_pose.py")
+        self._command = [str(python), "-I", str(script), *map(str, SIZE)]
+
+    def __call__(self, frames: list[Bytes]) -> Result:
+        return _piped(self._command, frames, "frames with one person's joints")
+
+
+def _piped(command: list[str], frames: list[Bytes], what: str) -> Result:
+    video = b"".join(frame.tobytes() for frame in frames)
+    seconds, found = subprocess.check_output(
+        command, input=video, stderr=subprocess.DEVNULL
+    ).split()
+    return float(seconds), f"{int(found)} {what}"

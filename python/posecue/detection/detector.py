@@ -45,6 +45,11 @@ class Detector:
         """The events that have started and not ended."""
         return self._reporter.open_ids
 
+    @property
+    def stages(self) -> dict[str, tuple[float, int]]:
+        """For profiling: the core's seconds and work by stage, since the frames' size changed."""
+        return self._stepper.stages
+
     def wants(self, time: float) -> bool:
         """Whether `process` would look at a frame of this time, or skip it as too soon."""
         return self._stepper.wants(time)

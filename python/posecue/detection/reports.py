@@ -51,10 +51,12 @@ class Report:
             # The judge may name an action where only another's templates found the person.
             if candidates.action[row] == self._episode.action:
                 self._pose = int(candidates.pose[row])
-        if self._told is not None and self._episode.time - self._told < UPDATE_SECONDS:
+        # An update shows the present, not where someone who is lost was last seen.
+        time, is_current = self._episode.time, self._episode.time == self._episode.confirmed
+        if self._told is not None and not (is_current and time - self._told >= UPDATE_SECONDS):
             return []
         event = self._event("start" if self._told is None else "update", [])
-        self._told = self._episode.time
+        self._told = time
         return [event]
 
     def end(self) -> Event:

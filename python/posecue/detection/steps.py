@@ -31,6 +31,10 @@ class Stepper:
         self._snippet: _core.Snippet | None = None
         self._time: float | None = None
 
+    @property
+    def stages(self) -> dict[str, tuple[float, int]]:
+        return self._snippet.stages() if self._snippet else {}
+
     def wants(self, time: float) -> bool:
         return is_due(time, self._time)
 
