@@ -16,7 +16,7 @@ from posecue.model import Model
 LOOK_SECONDS = 0.18
 _FIRST_LOOK_SECONDS = 0.25
 # Templates lose someone who falls or stops, and the judge must still see how that ends.
-_COASTING_SECONDS = 1.0
+_COASTING_SECONDS, _LEAVING_SECONDS = 1.0, 0.1
 _REMEMBERED_SECONDS = 1.6
 _FEWEST_SIGHTINGS = 2
 # In torsos: how far a person is looked for from where they were, and how fast that grows.
@@ -105,7 +105,8 @@ class _Person:
 class Crowd:
     """Everyone in one unbroken run of snippets."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, height: int) -> None:
+        self._height = height
         self._beam = beam_of(model)
         self._travel = link_scorer_of(model).velocity
         self._actions = len(model.actions)
@@ -127,7 +128,14 @@ class Crowd:
         if time < self._next_look:
             return []
         self._next_look = time + LOOK_SECONDS
-        return [p.look(time) for p in self._people if len(p.sightings) >= _FEWEST_SIGHTINGS]
+        return [person.look(time) for person in self._people if self._is_present(person, time)]
+
+    def _is_present(self, person: _Person, time: float) -> bool:
+        """Walking out under a high camera looks like sinking, and then nobody is left to judge."""
+        has_left = (
+            time - person.time > _LEAVING_SECONDS and person.neck.imag + person.torso > self._height
+        )
+        return len(person.sightings) >= _FEWEST_SIGHTINGS and not has_left
 
     def _assign(self, time: float, sightings: list[Sighting]) -> None:
         places = [sighting.place for sighting in sightings]

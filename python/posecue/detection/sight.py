@@ -14,7 +14,7 @@ from posecue.model import Model
 # Every size of person is looked for in the whole picture about this often.
 _SWEEP_SECONDS, _LONGEST_SWEEP_STEP = 0.3, 3
 # The most regions, and the most places or roots in each, that go on to the next stage.
-_ADMITTED, _HITS = (32, 12), (24, 12)
+_ADMITTED, _HITS = (32, 8), (16, 64)
 _PER_PLACE, _MOST_CANDIDATES = 2, 96
 
 
@@ -32,7 +32,7 @@ class Observer:
     def __init__(self, model: Model, snippet: _core.Snippet, size: tuple[int, int]) -> None:
         self._model, self._snippet, self._size = model, snippet, size
         self._cascade = matcher_of(model).cascade
-        self._crowd = Crowd(model)
+        self._crowd = Crowd(model, size[1])
         self._turn = 0
 
     def see(self, time: float, seconds: float) -> Sight:
