@@ -92,11 +92,20 @@ class JudgedPursuit(Pursuit):
         ahead = episode.stray((newest.candidates, newest.rows[0]))
         return min(off_trail, ahead) / _REPEATING_REACH
 
+    def _is_explained(self, look: Look, belief: float, time: float) -> bool:
+        """Whether this is a poorer fit to someone who is surely doing something else."""
+        return any(
+            episode.confirmed == time and episode.score > belief and not self._owns(look, episode)
+            for episode in self._episodes_of(look).values()
+        )
+
     def _settle(
         self, time: float, look: Look, action: int, belief: float, episode: Episode | None
     ) -> Episode | None:
         episode = episode or self._episodes_of(look).get(action)
         if episode is None:
+            if self._is_explained(look, belief, time):
+                return None
             lead = _REPEATING_LEAD_SECONDS if self._repeats[action] else _ONE_OFF_LEAD_SECONDS
             path = _path(look, action, after=time - lead) or _path(look, action, -np.inf)[-1:]
             self.episodes.append(episode := Episode.along(path, action, belief, time))

@@ -72,7 +72,7 @@ def demo_scene() -> Scene:
     cast: Cast = []
     for spans, x, turn in (
         ([("wave", 0.6, 3.4), ("clap", 11.0, 14.0)], -0.85, 0.1),
-        ([("wave_both", 2.6, 5.6), ("box", 13.4, 16.4)], 0.85, -0.6),
+        ([("wave_both", 2.6, 5.6), ("box", 13.4, 16.4)], 0.85, -0.9),
     ):
         motion = _looped(routine(spans, seconds, rng))
         cast.append((_stand(rng, motion, vector(x, 0, -0.8), turn), spans))
