@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument(
         "data", type=Path, help="the folder with clips.jsonl, mocap/ and backgrounds/"
     )
-    parser.add_argument("cache", type=Path, help="a folder with 25 GB free")
+    parser.add_argument("cache", type=Path, help="a folder with 35 GB free")
     checkout = Path(__file__).resolve().parents[2]
     parser.add_argument(
         "--output", type=Path, default=checkout / "python/posecue/model" / BUNDLED_PATH.name
