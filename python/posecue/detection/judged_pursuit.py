@@ -22,7 +22,7 @@ _LOST_SECONDS = 0.45
 _REPEATING_LEAD_SECONDS, _ONE_OFF_LEAD_SECONDS = 0.7, 1.5
 # In torsos: how far from an actor's trail a second fit may lie. Who falls is found in pieces.
 _ONE_OFF_REACH, _REPEATING_REACH = 3.0, 1.5
-_APART_EVIDENCE = 2.0
+_APART_EVIDENCE, _APART_TORSOS = 2.0, 0.8
 
 
 class JudgedPursuit(Pursuit):
@@ -125,7 +125,12 @@ def _path(look: Look, action: int, after: float) -> list[Node]:
 
 
 def _are_two_people(one: Look, other: Look) -> bool:
-    """Whether both were clearly seen at once. A shadow, or legs taken for a person, seldom is."""
-    strengths = {sighting.candidates.time: sighting.strength for sighting in other.sightings}
-    both = (min(own.strength, strengths.get(own.candidates.time, 0)) for own in one.sightings)
+    """Whether both were clearly seen at once, and apart. A shadow or a second fit seldom is."""
+    others = {sighting.candidates.time: sighting for sighting in other.sightings}
+    pairs = ((own, others.get(own.candidates.time)) for own in one.sightings)
+    both = (
+        min(a.strength, b.strength)
+        for a, b in pairs
+        if b and abs(a.place[0] - b.place[0]) > _APART_TORSOS * max(a.place[1], b.place[1])
+    )
     return sum(both) >= _APART_EVIDENCE

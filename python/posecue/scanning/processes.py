@@ -13,7 +13,7 @@ from typing import Any
 ONE_BLAS_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-_ORPHAN_CHECK_SECONDS = 0.5
+_ORPHAN_CHECK_SECONDS = _TIDYING_SECONDS = 0.5
 
 
 def usable_cores() -> int:
@@ -35,6 +35,7 @@ class Processes(Executor):
             raise OSError("a daemonic process may not have children")
         # Started later, it would unblock SIGINT just before the first worker is made.
         resource_tracker.ensure_running()
+        self._earlier_threads = set(threading.enumerate())
         self._pool = ProcessPoolExecutor(
             count, initializer=_end_with, initargs=(os.getpid(),), env=ONE_BLAS_THREAD
         )
@@ -45,6 +46,10 @@ class Processes(Executor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._pool.shutdown(wait, kill_workers=cancel_futures)
+        # This daemon frees the pool's locks. If the program ends first, loky warns of a leak.
+        for thread in set(threading.enumerate()) - self._earlier_threads:
+            if wait and thread.name == "QueueFeederThread":
+                thread.join(_TIDYING_SECONDS)
 
 
 @contextmanager
