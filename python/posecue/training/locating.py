@@ -16,6 +16,8 @@ _LEAST_MOVING = 0.01
 _MOST_CANDIDATES = 24
 # What holding all of a frame's motion adds to a person's score: the actor is the one who moves.
 _MOTION_WEIGHT = 1.0
+# A still bystander may look more like a person than the actor does. Under this share, one is still.
+_STILL_SHARE, _STILL_COST = 0.1, 1.0
 # Costs of a squared step, in torsos and in the logarithm of size.
 _JUMP_COST, _RESCALING_COST, _LARGEST_COST = 1.5, 8.0, 6.0
 _SIZE_FRAMES = 15
@@ -40,7 +42,8 @@ def locate(clip: Clip, people: Matcher) -> tuple[Actor, Flags]:
             frames.append(frame)
             found.append(matches)
             speeds.append(speed)
-            gains.append(matches.score + _MOTION_WEIGHT * share)
+            stillness = np.maximum(1 - share / _STILL_SHARE, 0)
+            gains.append(matches.score + _MOTION_WEIGHT * share - _STILL_COST * stillness)
     actor, active = Actor.unknown(len(clip.times)), np.zeros(len(clip.times), bool)
     if not frames:
         return actor, active
