@@ -11,8 +11,8 @@ from posecue.video import Frame
 class Pipeline:
     """Feeds one source's frames to a detector, converting only those that it will look at."""
 
-    def __init__(self, model: Model | None, source: str) -> None:
-        self.detector = Detector(model, source=source)
+    def __init__(self, detector: Detector) -> None:
+        self.detector = detector
         self.processed = 0
         self._segment = 0
 

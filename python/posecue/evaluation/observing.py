@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from posecue.datasets.labels import Performance
+from posecue.detection import Detector
 from posecue.detection.clock import follows
 from posecue.errors import VideoError
 from posecue.evaluation.judging import SnippetJudge
@@ -38,7 +39,7 @@ def observe(
     frames = iter(frames)
     if (first := next(frames, None)) is None:
         raise VideoError("a video holds no frame")
-    pipeline, near_misses = Pipeline(model, ""), NearMisses(model, lowered)
+    pipeline, near_misses = Pipeline(Detector(model)), NearMisses(model, lowered)
     previous, size, unbroken_frames = first, working_size(first), 0
     judge = SnippetJudge(model, performances, size)
     events: list[Detection] = []
