@@ -38,21 +38,30 @@ class StreamAddress:
     secret_url: str = field(repr=False)
 
 
-def parse_address(text: str) -> StreamAddress:
-    """Raises UsageError, which does not quote the text, if it is no URL of a camera."""
+def parse_address(text: str, login: tuple[str, str] | None = None) -> StreamAddress:
+    """Raises UsageError, which does not quote the text, if it is no URL of a camera.
+
+    `login` is a literal user and password, which replace those in the URL.
+    """
     parts = _URL.fullmatch(text)
     if parts is None or int(parts["port"] or 0) > _HIGHEST_PORT:
         raise UsageError("a URL must look like rtsp://user:password@host:554/path")
     scheme = parts["scheme"].lower()
     if scheme not in _SCHEMES:
         raise UsageError(f"{scheme}:// is not supported; use one of {', '.join(_SCHEMES)}")
-    login = ""
-    if parts["user"] is not None:
-        login = f"{_encoded(parts['user'])}:{_encoded(parts['password'] or '')}@"
+    prefix = ""
+    if login is not None:
+        prefix = f"{_quoted(login[0])}:{_quoted(login[1])}@"
+    elif parts["user"] is not None:
+        prefix = f"{_encoded(parts['user'])}:{_encoded(parts['password'] or '')}@"
     port = f":{parts['port']}" if parts["port"] else ""
     path = parts["path"].replace("#", "%23")
-    return StreamAddress(scheme, parts["host"], f"{scheme}://{login}{parts['host']}{port}{path}")
+    return StreamAddress(scheme, parts["host"], f"{scheme}://{prefix}{parts['host']}{port}{path}")
 
 
 def _encoded(text: str) -> str:
-    return text if _ENCODED.fullmatch(text) else quote(text, safe="", errors="surrogateescape")
+    return text if _ENCODED.fullmatch(text) else _quoted(text)
+
+
+def _quoted(text: str) -> str:
+    return quote(text, safe="", errors="surrogateescape")

@@ -1,18 +1,20 @@
 """Decodes an open container, for files and streams alike."""
 
+import errno
 import math
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 import av
 from av.container import InputContainer
 from av.format import Flags
 from av.stream import Disposition
-from av.video.reformatter import VideoReformatter
 
 from posecue.errors import VideoError
-from posecue.video.decoded_picture import DecodedPicture
+from posecue.video.damage import Damage
+from posecue.video.decoded_picture import DecodedPicture, Reformatters
 from posecue.video.frame import Frame
+from posecue.video.orientation import Orientation
+from posecue.video.size_limit import DECODER_OPTIONS, check_size, too_large
 from posecue.video.timeline import Timeline
 
 _USUAL_FPS = 25.0
@@ -26,35 +28,61 @@ class Decoder:
 
     def __init__(self, container: InputContainer) -> None:
         self.stream = _video_stream(container)
-        self.damaged_packets = 0
+        self._codec = self.stream.codec_context
+        check_size(self._codec.width, self._codec.height)
+        self._codec.options.update(DECODER_OPTIONS)
+        self.last_time: float | None = None
+        self.skipped_packets = 0
+        self.damage = Damage()
         self.clock_may_jump = bool(container.format.flags & Flags.ts_discont.value)
         fps = float(self.stream.guessed_rate or 0)
-        self.frame_seconds = 1 / (fps if 0 < fps <= _HIGHEST_CREDIBLE_FPS else _USUAL_FPS)
-        longest_step = _LONGEST_PAUSE_SECONDS if self.clock_may_jump else math.inf
-        self.timeline = Timeline(self.frame_seconds, longest_step)
-
-    def frames(self, packets: Iterable[Any]) -> Iterator[Frame]:
-        """The frames in the stream's packets, timed from the first."""
-        timeline = self.timeline
-        reformatter = VideoReformatter()
-        codec = self.stream.codec_context
+        is_credible = 0 < fps < _HIGHEST_CREDIBLE_FPS
+        self.frame_seconds = 1 / (fps if is_credible else _USUAL_FPS)
+        self.timeline = Timeline(
+            self.frame_seconds,
+            longest_step=_LONGEST_PAUSE_SECONDS if self.clock_may_jump else math.inf,
+            # Timestamps may have been made from the declared rate.
+            stuck_step=0.0 if is_credible else 1 / _HIGHEST_CREDIBLE_FPS,
+        )
         # The container's pixel shape overrules the codec's, which may change along the way.
         declared = self.stream.sample_aspect_ratio
-        overruling = declared if declared != codec.sample_aspect_ratio else None
-        started = False
-        for packet in packets:
-            try:
-                pictures = self.stream.decode(packet)
-            except av.FFmpegError:
-                # Before the first key frame, packets that cannot be decoded are normal.
-                self.damaged_packets += started
-                continue
-            for decoded in pictures:
-                started = True
-                time = timeline.place(None if decoded.pts is None else decoded.time)
-                pixel_aspect = float(overruling or codec.sample_aspect_ratio or 1)
-                picture = DecodedPicture(decoded, pixel_aspect, reformatter)
-                yield Frame(time, picture, timeline.segment + self.damaged_packets)
+        self._overruling = declared if declared != self._codec.sample_aspect_ratio else None
+        self._reformatters = Reformatters()
+        self._orientation = Orientation()
+        self._rotation: int | None = None
+
+    def decode(self, packet: av.Packet[Any]) -> list[Frame]:
+        """The frames that this packet completes, timed from the video's first."""
+        try:
+            pictures = self.stream.decode(packet)
+        except av.FFmpegError as error:
+            self._check_refused_size(error)
+            # Before the first key frame, packets that cannot be decoded are normal.
+            if self.last_time is not None:
+                self.skipped_packets += 1
+                self.damage.note(self.last_time)
+            return []
+        return [self._frame(decoded) for decoded in pictures]
+
+    def _frame(self, decoded: av.VideoFrame) -> Frame:
+        check_size(decoded.width, decoded.height)
+        ticks, tick = decoded.best_effort_timestamp, self.stream.time_base
+        stamp = None if ticks is None or not tick else ticks * tick.numerator / tick.denominator
+        self.last_time = time = self.timeline.place(stamp)
+        if decoded.is_corrupt or decoded.decode_error_flags:
+            self.damage.note(time)
+        # Reading side data ties a frame into a cycle, which only the garbage collector frees.
+        if decoded.rotation != self._rotation:
+            self._rotation, self._orientation = decoded.rotation, Orientation.of(decoded)
+        pixel_aspect = float(self._overruling or self._codec.sample_aspect_ratio or 1)
+        picture = DecodedPicture(decoded, pixel_aspect, self._orientation, self._reformatters)
+        return Frame(time, picture, self.timeline.segment + self.damage.breaks)
+
+    def _check_refused_size(self, error: av.FFmpegError) -> None:
+        check_size(self._codec.width, self._codec.height)
+        # Most decoders forget a size that they refuse.
+        if error.errno == errno.EINVAL and not self._codec.width:
+            raise too_large()
 
 
 def _video_stream(container: InputContainer) -> av.VideoStream:

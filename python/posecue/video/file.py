@@ -4,23 +4,32 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import av
 
 from posecue.errors import VideoError
 from posecue.redaction import hide_secrets
 from posecue.video.decoding import Decoder
+from posecue.video.extent import Extent
 from posecue.video.frame import Frame
+from posecue.video.pacing import UnixClock
 from posecue.video.paths import StrPath, ffmpeg_path, path_exists, printable_path
-
-_DURATION_SLACK_SECONDS = 0.5
+from posecue.video.playing import play_recording
+from posecue.video.size_limit import DECODER_OPTIONS
+from posecue.video.tape import Tape
 
 
 def read_file(path: StrPath) -> Iterator[Frame]:
     """Every frame of a file, timed from the first. After what is readable, raises VideoError."""
     with VideoFile(path) as video:
         yield from video
+
+
+def play_file(path: StrPath, tape: Tape | None, clock: UnixClock) -> Iterator[Frame]:
+    """Like `read_file`, but at the file's own pace and on Unix time."""
+    with VideoFile(path) as video:
+        yield from video.play(clock, tape)
 
 
 class VideoFile:
@@ -34,13 +43,16 @@ class VideoFile:
         with self._naming_errors():
             if Path(path).is_file() and Path(path).stat().st_size == 0:
                 raise VideoError("the file is empty")
-            self._container = av.open(ffmpeg_path(path))
-            self._decoder = Decoder(self._container)
+            self._container = av.open(ffmpeg_path(path), options=DECODER_OPTIONS)
+            try:
+                self._decoder = Decoder(self._container)
+            except VideoError:
+                self._container.close()
+                raise
         tags = {key.lower(): value for key, value in self._container.metadata.items()}
         self.comment = tags.get("comment", "")
-        self.seconds = self._declared_seconds()
-        self._seconds_read = 0.0
-        self._last_packet_is_partial = False
+        self._extent = Extent(self._container, self._decoder)
+        self.seconds = self._extent.declared_seconds
 
     def __enter__(self) -> Self:
         return self
@@ -50,20 +62,19 @@ class VideoFile:
 
     def __iter__(self) -> Iterator[Frame]:
         with self._naming_errors():
-            frame = None
-            for frame in self._decoder.frames(self._video_packets()):
-                yield frame
-            if frame is None:
-                raise VideoError("it holds no readable frame")
-            if self._ends_early():
-                raise VideoError(f"the file is cut short after {frame.time:.1f} s")
-            if self._decoder.damaged_packets:
-                raise VideoError(f"damaged frames were skipped ({self._decoder.damaged_packets})")
+            for packet in self._extent.video_packets():
+                yield from self._decoder.decode(packet)
+            self._extent.check_whole()
+
+    def play(self, clock: UnixClock, tape: Tape | None) -> Iterator[Frame]:
+        """Iterates at the file's own pace, on Unix time."""
+        with self._naming_errors():
+            yield from play_recording(self._extent, self._decoder, clock, tape)
 
     @property
     def is_regular(self) -> bool:
         """Whether no frame so far was damaged, or needed its time repaired."""
-        return self._decoder.timeline.is_regular and not self._decoder.damaged_packets
+        return self._decoder.timeline.is_regular and not self._decoder.damage.breaks
 
     def key_frames(self, seconds_apart: float) -> tuple[float, list[float]]:
         """The first frame's timestamp, and the times of later key frames at least this far apart.
@@ -89,34 +100,6 @@ class VideoFile:
         self._decoder.timeline.origin = origin
         with self._naming_errors():
             self._container.seek(round((origin + time) / (stream.time_base or 1)), stream=stream)
-
-    def _video_packets(self) -> Iterator[Any]:
-        # All streams count towards the length, as the sound may outlast the picture.
-        for packet in self._container.demux():
-            stamp = packet.dts if packet.pts is None else packet.pts
-            if stamp is not None:
-                end = float((stamp + (packet.duration or 0)) * packet.time_base)
-                self._seconds_read = max(self._seconds_read, end)
-            if packet.size:
-                self._last_packet_is_partial = packet.is_corrupt
-            if packet.stream and packet.stream.index == self._decoder.stream.index:
-                yield packet
-
-    def _declared_seconds(self) -> float | None:
-        stream = self._decoder.stream
-        if self._container.format.name == "avi" and stream.frames and stream.time_base:
-            # FFmpeg shortens the duration of a cut AVI, but leaves its count of frames.
-            return float(stream.frames * stream.time_base)
-        duration = self._container.duration
-        return duration / av.time_base if duration else None
-
-    def _ends_early(self) -> bool:
-        if self._last_packet_is_partial:
-            return True
-        if self.seconds is None or self._decoder.clock_may_jump:
-            return False
-        slack = _DURATION_SLACK_SECONDS + self._decoder.frame_seconds
-        return self._seconds_read < self.seconds - slack
 
     @contextmanager
     def _naming_errors(self) -> Iterator[None]:
