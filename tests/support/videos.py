@@ -3,6 +3,7 @@
 import subprocess
 from pathlib import Path
 
+import av
 import numpy as np
 
 from posecue.video.frame import GreyPicture
@@ -44,3 +45,15 @@ def overlap(a, b) -> float:
 
     shared = area(*map(max, a[:2], b[:2]), *map(min, a[2:], b[2:]))
     return shared / (area(*a) + area(*b) - shared)
+
+
+def tag_display(video: Path, path: Path, degrees: float, *, mirrored: bool = False) -> Path:
+    """A copy with a display matrix. The ffmpeg options for it differ from version to version."""
+    with av.open(video) as source, av.open(path, "w") as target:
+        stream = target.add_stream_from_template(source.streams.video[0])
+        stream.set_display_rotation(degrees, hflip=mirrored)
+        for packet in source.demux():
+            if packet.size:
+                packet.stream = stream
+                target.mux(packet)
+    return path

@@ -64,3 +64,8 @@ def test_a_wrong_url_is_refused_without_being_quoted(text):
     with pytest.raises(UsageError) as raised:
         parse_address(text)
     assert "hush" not in str(raised.value)
+
+
+def test_a_login_is_literal_and_replaces_that_in_the_url():
+    address = parse_address("rtsp://old:gone@cam/1", ("me", "50%25"))
+    assert address.secret_url == "rtsp://me:50%2525@cam/1"

@@ -1,5 +1,6 @@
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import av
 import numpy as np
@@ -7,7 +8,8 @@ import pytest
 
 from posecue.errors import VideoError
 from posecue.video import read_file
-from support.videos import cut_short, ffmpeg, write_pattern
+from posecue.video.frame import GreyPicture
+from support.videos import cut_short, ffmpeg, tag_display, write_pattern
 
 pytestmark = pytest.mark.usefixtures("needs_ffmpeg")
 
@@ -45,6 +47,7 @@ def test_usual_video_is_not_converted_or_copied(pattern):
         ("late-start.ts", "-c copy -output_ts_offset 9800"),
         ("late-start.mkv", "-c copy -output_ts_offset 100"),
         ("no-timestamps.h264", "-c copy"),
+        ("no-pts.avi", "-c:v libx264 -bf 3 -b_strategy 0"),
         ("longer-sound.mkv", "-f lavfi -i sine=d=5 -c:v copy -c:a pcm_s16le"),
     ],
 )
@@ -54,20 +57,66 @@ def test_every_form_gives_the_same_frames(pattern, tmp_path, name, options):
 
 
 @pytest.mark.parametrize(
-    ("degrees", "turn"), [(90, "transpose=clock"), (180, "hflip,vflip"), (-90, "transpose=cclock")]
+    ("degrees", "mirrored", "stored"),
+    [
+        (90, False, "transpose=clock"),
+        (180, False, "hflip,vflip"),
+        (-90, False, "transpose=cclock"),
+        (0, True, "hflip"),
+        (180, True, "vflip"),
+        (90, True, "hflip,transpose=clock"),
+        (-90, True, "hflip,transpose=cclock"),
+        (90, False, "transpose=clock,scale=128:96,setsar=1/2"),
+    ],
 )
-def test_rotated_video_comes_out_upright(pattern, tmp_path, degrees, turn):
-    turned, tagged = tmp_path / "turned.mp4", tmp_path / "tagged.mp4"
-    ffmpeg("-i", pattern, "-vf", turn, turned)
-    # The ffmpeg options that write this tag differ from version to version.
-    with av.open(turned) as source, av.open(tagged, "w") as target:
-        stream = target.add_stream_from_template(source.streams.video[0])
-        stream.set_display_rotation(degrees)
-        for packet in source.demux():
-            if packet.size:
-                packet.stream = stream
-                target.mux(packet)
-    assert_is_pattern(tagged)
+def test_turned_or_mirrored_video_comes_out_upright(pattern, tmp_path, degrees, mirrored, stored):
+    ffmpeg("-i", pattern, "-vf", stored, turned := tmp_path / "turned.mp4")
+    assert_is_pattern(tag_display(turned, tmp_path / "tagged.mp4", degrees, mirrored=mirrored))
+
+
+def test_a_tilt_is_undone(pattern, tmp_path):
+    ffmpeg("-i", pattern, "-vf", "pad=160:160:32:48,rotate=PI/6", tmp_path / "tilted.mp4")
+    frame = next(read_file(tag_display(tmp_path / "tilted.mp4", tmp_path / "tagged.mp4", 30)))
+    for image in (frame.luma(), frame.bgr()[..., 1]):
+        assert image[51:69, 35:61].min() > 200 and image[76:].max() < 120
+
+
+def test_colour_is_scaled_down_on_any_thread(pattern, tmp_path):
+    ffmpeg("-i", pattern, "-pix_fmt", "yuv420p10le", "-c:v", "ffv1", tmp_path / "ten-bit.mkv")
+    frames = list(read_file(tmp_path / "ten-bit.mkv")) * 10
+    lumas, colours = [f.luma() for f in frames], [f.bgr(48) for f in frames]
+    assert (colours[0].shape, frames[0].bgr(999).shape) == ((32, 48, 3), (64, 96, 3))
+    assert GreyPicture(lumas[0]).bgr(48).shape == (32, 48, 3)
+    with ThreadPoolExecutor(2) as pool:
+        others = pool.map(lambda frame: frame.bgr(48), frames)
+        assert np.array_equal([frame.luma() for frame in frames], lumas)
+        assert np.array_equal(list(others), colours)
+
+
+def one_frame(path, size, codec):
+    options = ["-preset", "ultrafast"] if codec == "libx264" else []
+    ffmpeg("-f", "lavfi", "-i", f"color=s={size}", "-frames", 1, "-c:v", codec, *options, path)
+    return path
+
+
+@pytest.mark.parametrize(("width", "height"), [(8192, 4320), (4320, 8192)])
+def test_8k_is_read(tmp_path, width, height):
+    (frame,) = read_file(one_frame(tmp_path / "8k.mp4", f"{width}x{height}", "libx264"))
+    assert frame.luma().shape == (height, width)
+
+
+@pytest.mark.parametrize(("suffix", "codec"), [("h264", "libx264"), ("mjpeg", "mjpeg")])
+@pytest.mark.parametrize("size", ["8200x16", "6400x6400"])
+def test_a_frame_beyond_8k_is_refused_wherever_it_comes(tmp_path, suffix, codec, size):
+    small = one_frame(tmp_path / f"small.{suffix}", "96x64", codec)
+    large = one_frame(tmp_path / f"large.{suffix}", size, codec)
+    (grows := tmp_path / f"grows.{suffix}").write_bytes(
+        small.read_bytes() * 200 + large.read_bytes()
+    )
+    ffmpeg("-i", large, "-c", "copy", boxed := tmp_path / "large.mov")
+    for path in (large, grows, boxed):
+        with pytest.raises(VideoError, match=r"too large.*8192x4320"):
+            list(read_file(path))
 
 
 @pytest.mark.parametrize("name", ["12:30.mp4", "é 動画 [red]%d.MP4"])

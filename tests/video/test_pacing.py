@@ -4,12 +4,12 @@ from types import SimpleNamespace
 import pytest
 
 from posecue.video import Frame
-from posecue.video.pacing import UnixClock, anchored, played
+from posecue.video.pacing import Anchor, UnixClock, played
 
 
 def anchor(stamps, arrivals):
     clock = SimpleNamespace(now=iter(arrivals).__next__)
-    frames = list(anchored((Frame(stamp, None) for stamp in stamps), clock))
+    frames = list(map(Anchor(clock).place, (Frame(stamp, None) for stamp in stamps)))
     return [frame.time for frame in frames], [frame.segment for frame in frames]
 
 
@@ -17,8 +17,12 @@ def test_network_jitter_does_not_change_the_spacing():
     assert anchor([0, 1, 2, 3], [100, 101.5, 102.25, 103]) == ([100, 101, 102, 103], [0] * 4)
 
 
-def test_a_backlog_does_not_put_frames_in_the_future():
-    assert anchor([0, 1, 2, 3], [100, 100, 100, 101]) == ([100, 100, 100, 101], [0] * 4)
+def test_a_backlog_does_not_put_frames_in_the_future_and_is_no_motion():
+    assert anchor([0, 1, 2, 3], [100, 100, 100, 101]) == ([100, 100, 100, 101], [0, 1, 2, 2])
+
+
+def test_a_camera_clock_that_runs_fast_breaks_nothing():
+    assert anchor([n / 8 for n in range(99)], [n / 16 for n in range(99)])[1] == [0] * 99
 
 
 def test_a_lagging_camera_clock_is_caught_up_in_a_new_segment():

@@ -1,7 +1,8 @@
 import pytest
 
 from posecue.errors import UsageError
-from posecue.video.sources import parse_sources
+from posecue.video.sources import parse_sources, source_of
+from posecue.video.tape import Tape
 
 
 def test_sources_get_distinct_names_without_secrets(tmp_path, monkeypatch):
@@ -27,4 +28,20 @@ def test_sources_get_distinct_names_without_secrets(tmp_path, monkeypatch):
 def test_wrong_sources_are_refused(texts):
     with pytest.raises(UsageError) as raised:
         parse_sources(texts)
+    assert "hush" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("target", "setting"),
+    [
+        ("0", {"tape": Tape(1)}),
+        ("0", {"login": ("me", "hush")}),
+        ("clip.mp4", {"login": ("me", "hush")}),
+        ("clip.mp4", {"transport": "udp"}),
+        ("http://me:hush@127.0.0.1/", {"transport": "udp"}),
+    ],
+)
+def test_a_setting_that_cannot_apply_is_refused(target, setting):
+    with pytest.raises(UsageError) as raised:
+        source_of(target, "door", **setting)
     assert "hush" not in str(raised.value)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from posecue.errors import VideoError
-from posecue.video import stream
+from posecue.video import Frame, stream
 from posecue.video.address import parse_address
 from posecue.video.pacing import UnixClock
 from support.network import free_port, http_server, silent_server
@@ -17,7 +17,8 @@ from support.videos import write_pattern
 
 
 def read(url):
-    return stream.read_stream(parse_address(url), UnixClock())
+    items = stream.read_stream(parse_address(url), UnixClock())
+    return (item for item in items if isinstance(item, Frame))
 
 
 def assert_fails(url, reason):
@@ -85,19 +86,3 @@ def test_an_mjpeg_camera_is_logged_in_to_and_timed_by_arrival():
     assert frames[-1].luma().mean() == pytest.approx(200, abs=2)
     # FFmpeg's made-up timestamps would give 0.04.
     assert np.diff([frame.time for frame in frames[-5:]]).mean() > 0.06
-
-
-def test_a_file_over_http_plays_at_its_own_pace(tmp_path):
-    data = write_pattern(tmp_path / "pattern.mkv", frames=10).read_bytes()
-
-    def answer(request):
-        request.send_response(200)
-        request.send_header("Content-Length", str(len(data)))
-        request.end_headers()
-        request.wfile.write(data)
-
-    times = []
-    with http_server(answer) as port, pytest.raises(VideoError, match="the stream ended"):
-        for frame in read(f"http://127.0.0.1:{port}/pattern.mkv"):
-            times.append(frame.time)
-    assert np.diff(times) == pytest.approx([0.04] * 9, abs=1e-3)

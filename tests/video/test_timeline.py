@@ -29,3 +29,9 @@ def test_timestamps_are_repaired(stamps, times, segment):
     timeline = Timeline(0.1, longest_step=10)
     assert [timeline.place(stamp) for stamp in stamps] == pytest.approx(times)
     assert timeline.segment == segment
+
+
+def test_timestamps_made_from_a_rate_of_90000_count_as_frames():
+    timeline = Timeline(0.04, stuck_step=0.001)
+    times = [timeline.place(tick / 90_000) for tick in range(200)]
+    assert times == pytest.approx([0.04 * number for number in range(200)])

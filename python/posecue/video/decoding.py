@@ -31,6 +31,14 @@ class Decoder:
         self._codec = self.stream.codec_context
         check_size(self._codec.width, self._codec.height)
         self._codec.options.update(DECODER_OPTIONS)
+        if self._codec.name == "h264":
+            self._codec.thread_count = 1  # With more, it neither conceals nor flags damage.
+        # AVI stores no times of showing, and those that FFmpeg makes up for these are out of order.
+        self._goes_by_dts = (
+            container.format.name == "avi"
+            and self._codec.name in ("h264", "hevc")
+            and self._codec.has_b_frames
+        )
         self.last_time: float | None = None
         self.skipped_packets = 0
         self.damage = Damage()
@@ -66,7 +74,8 @@ class Decoder:
 
     def _frame(self, decoded: av.VideoFrame) -> Frame:
         check_size(decoded.width, decoded.height)
-        ticks, tick = decoded.best_effort_timestamp, self.stream.time_base
+        ticks = decoded.dts if self._goes_by_dts else decoded.best_effort_timestamp
+        tick = self.stream.time_base
         stamp = None if ticks is None or not tick else ticks * tick.numerator / tick.denominator
         self.last_time = time = self.timeline.place(stamp)
         if decoded.is_corrupt or decoded.decode_error_flags:

@@ -32,7 +32,8 @@ class Extent:
         except av.FFmpegError:
             if self._decoder.last_time is None:
                 raise
-            self._is_broken_off = True
+            # Where a length is stated, that tells: over HTTP the very end can be an error too.
+            self._is_broken_off |= self.declared_seconds is None or self._decoder.clock_may_jump
             yield av.Packet()  # An empty packet makes the decoder give up the frames it holds.
 
     def check_whole(self) -> None:

@@ -108,9 +108,8 @@ def _add_stream(container: av.container.OutputContainer, encoding: Encoding) -> 
     codec, orientation = stream.codec_context, encoding.orientation
     codec.extradata = encoding.extradata
     codec.width, codec.height = encoding.size
-    pixel_aspect = Fraction(encoding.pixel_aspect).limit_denominator(1000)
+    codec.sample_aspect_ratio = Fraction(encoding.pixel_aspect).limit_denominator(1000)
     stream.time_base = _TICK
-    stream.sample_aspect_ratio = codec.sample_aspect_ratio = pixel_aspect
     if orientation != Orientation():
         stream.set_display_matrix(orientation.matrix())
     return stream

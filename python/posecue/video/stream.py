@@ -25,11 +25,8 @@ Transport = Literal["tcp", "udp"]
 # until the next key frame.
 _TIMEOUT_SECONDS = 12.0
 _LONGEST_UNDECODABLE_SECONDS = 60.0
-_OPTIONS = {
-    "allowed_media_types": "video",
-    # Frames wait while FFmpeg studies the stream, by default for five seconds.
-    "analyzeduration": "500000",
-}
+# Frames wait while FFmpeg studies the stream, by default for five seconds.
+_OPTIONS = {"analyzeduration": "500000"}
 # These carry no timestamps, and FFmpeg makes up 25 frames a second.
 _UNTIMED_FORMATS = frozenset({"mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc"})
 _SNAPSHOT_FORMATS = frozenset({"mpjpeg", "jpeg_pipe", "image2"})
@@ -57,19 +54,21 @@ def read_stream(
 
     It ends with a VideoError that says why, unless a recording was played to its end.
     """
+    is_rtsp = address.scheme.startswith("rtsp")
+    rtsp_options = {"rtsp_transport": transport, "allowed_media_types": "video"}
     reason = "the stream ended"
     last_heard = time.monotonic()
     try:
         with av.open(
             address.secret_url,
             options=DECODER_OPTIONS,
-            container_options=_OPTIONS | {"rtsp_transport": transport},
+            container_options={**_OPTIONS, **rtsp_options} if is_rtsp else _OPTIONS,
             timeout=_TIMEOUT_SECONDS,
         ) as container:
             decoder = Decoder(container)
             # Cameras are decoded side by side, and each further thread would hold its own frames.
             decoder.stream.codec_context.thread_count = 1
-            if address.scheme.startswith("http") and _is_recording(container, decoder):
+            if not is_rtsp and _is_recording(container, decoder):
                 yield from _play(container, decoder, clock, tape)
                 return
             for number, item in enumerate(_follow(container, decoder, clock, tape)):
