@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from posecue import _core
 from posecue.arrays import Bytes
 from posecue.detection.clock import follows, is_due
+from posecue.detection.lighting import Lighting
 from posecue.detection.links import SNIPPET_SECONDS
 from posecue.detection.sight import Observer, Sight
 from posecue.model import Model
@@ -30,6 +31,7 @@ class Stepper:
         self._size = (0, 0)
         self._snippet: _core.Snippet | None = None
         self._time: float | None = None
+        self._lighting = Lighting()
 
     @property
     def stages(self) -> dict[str, tuple[float, int]]:
@@ -40,13 +42,14 @@ class Stepper:
 
     def step(self, frame: Bytes, time: float) -> Step:
         """Takes a frame that it wants."""
+        is_relit = self._lighting.switches(frame)
         if self._snippet is None or frame.shape[:2] != self._frame_shape:
             self.forget()
             geometry = self._model.geometry
             self._frame_shape = frame.shape[:2]
             self._size = geometry.working_size(frame.shape[1], frame.shape[0])
             self._snippet = geometry.snippet(self._size, keeps_history=bool(self._model.judge))
-        elif not follows(time, self._time):
+        elif is_relit or not follows(time, self._time):
             self.forget()
         starts_afresh = self._time is None
         seconds = SNIPPET_SECONDS if self._time is None else time - self._time
