@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from support.mqtt import Broker
 from support.network import free_port
 from support.processes import Process, posecue_command
 from support.rtsp import RtspServer
@@ -13,6 +14,13 @@ from support.videos import write_scene
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
+
+
+@pytest.fixture(autouse=True)
+def data_home(tmp_path_factory, monkeypatch) -> Path:
+    """Keeps every test out of the user's own event logs and models."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(home := tmp_path_factory.mktemp("home")))
+    return home / "posecue"
 
 
 @pytest.fixture(scope="session")
@@ -40,6 +48,13 @@ def rtsp_server(needs_ffmpeg, tmp_path):
     _require("mediamtx")
     with RtspServer(tmp_path) as server:
         yield server
+
+
+@pytest.fixture
+def broker(tmp_path):
+    _require("mosquitto")
+    with Broker(tmp_path) as broker:
+        yield broker
 
 
 @pytest.fixture

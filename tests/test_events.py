@@ -22,6 +22,11 @@ def test_json_has_the_documented_fields():
         "pose": 0,
         "parts": {"head": [0, 0, 1, 1]},
         "track": [[1, 0, 0, 1, 1]],
+        "zones": [],
+        "snapshot": None,
+        "clip": None,
+        "interrupted": False,
+        "run": "",
     }
 
 

@@ -37,6 +37,10 @@ def draw_events(image: Image, events: Iterable[Event]) -> None:
         _draw_label(image, f"{event.action} {event.score:.2f}", top_left, colour, unit)
 
 
+def to_jpeg(image: Image, quality: int = 85) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
 def _corners(box: Box, image: Image) -> tuple[_Point, _Point]:
     right, bottom = image.shape[1] - 1, image.shape[0] - 1
     x0, y0, x1, y1 = box

@@ -1,5 +1,8 @@
 """The errors that users can cause and mend."""
 
+from collections.abc import Collection
+from difflib import get_close_matches
+
 
 class PosecueError(Exception):
     """A problem whose message is one line, fit to show, with no password in it."""
@@ -18,4 +21,19 @@ class VideoError(PosecueError):
 
 
 class EndpointError(PosecueError):
-    """Events cannot be published at an address, usually because it is taken."""
+    """Nothing can be served at an address, usually because it is taken."""
+
+
+class LogError(PosecueError):
+    """An event log is missing, damaged, in use or of an unknown version."""
+
+
+def misspelt(word: str, known: Collection[str]) -> str:
+    """The end of a message about an unknown word: the word, and what may have been meant."""
+    if close := get_close_matches(word.lower(), known, n=1):
+        return f"`{word}`; did you mean `{close[0]}`?"
+    return f"`{word}`; choose from {', '.join(known)}"
+
+
+def cause_of(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)

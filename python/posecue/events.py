@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -32,6 +32,13 @@ class Event(msgspec.Struct, kw_only=True, frozen=True):
     pose: int
     parts: dict[str, Box] = {}
     track: list[TrackRow] = []
+    zones: list[str] = []
+    # Paths on the watching machine, given only once the file is whole.
+    snapshot: str | None = None
+    clip: str | None = None
+    # On an end that a later run wrote, because the run that saw the action was killed.
+    interrupted: bool = False
+    run: str = ""
 
 
 class Status(msgspec.Struct, kw_only=True, frozen=True):
@@ -47,14 +54,31 @@ class Status(msgspec.Struct, kw_only=True, frozen=True):
     processed_fps: float = 0.0
     dropped: int = 0
     open_ids: list[str] = []
-    # The publisher fills in these two.
+    evidence_error: str = ""
+    # The publisher fills in the rest.
     run: str = ""
     position: int = 0
+    recovery: str = ""
+    log_error: str = ""
 
 
-def to_json(message: Event | Status) -> bytes:
+Message = Event | Status
+
+
+def to_json(message: Message) -> bytes:
     """The message as one line of JSON, without the line break."""
     return msgspec.json.encode(message)
+
+
+def json_schema() -> dict[str, Any]:
+    """What every message fits. It allows further fields, as later versions may add some."""
+    _, definitions = msgspec.json.schema_components([Event, Status])
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "A posecue message",
+        "oneOf": [{"$ref": f"#/$defs/{name}"} for name in definitions],
+        "$defs": definitions,
+    }
 
 
 _CROCKFORD_DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"

@@ -7,9 +7,10 @@ from pathlib import Path
 from posecue.drawing import draw_events
 from posecue.errors import UsageError, VideoError
 from posecue.events import Event
+from posecue.names import printable_path
 from posecue.replay import Replay
 from posecue.video import Frame, Image, VideoFile
-from posecue.video.paths import StrPath, path_exists, printable_path
+from posecue.video.paths import StrPath, path_exists
 from posecue.video.writing import write_video
 
 _SUFFIXES = (".mp4", ".mkv", ".mov")

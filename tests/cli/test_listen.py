@@ -7,11 +7,11 @@ def test_people_get_one_plain_line_for_each_wanted_message(start_posecue, endpoi
     source = "[red]door\x1b"
     listen = start_posecue("listen", endpoint, "--source", source, "--action", "wave", "--status")
     with Publisher(endpoint) as publisher:
-        wait_until(lambda: publisher.publish_status(make_status(source)) or listen.stdout, "listen")
-        publisher.publish_event(make_event(source="yard"))
-        publisher.publish_event(make_event(source=source, action="run"))
+        wait_until(lambda: publisher.publish(make_status(source)) and listen.stdout, "listen")
+        publisher.publish(make_event(source="yard"))
+        publisher.publish(make_event(source=source, action="run"))
         for kind in ("start", "update", "end"):
-            publisher.publish_event(make_event(source=source, type=kind))
+            publisher.publish(make_event(source=source, type=kind))
         wait_until(lambda: "ended" in listen.stdout, "the end")
     assert listen.stop() == 0
     lines = [line.split("  ", 1)[1] for line in listen.stdout.splitlines()]

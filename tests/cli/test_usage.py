@@ -15,7 +15,7 @@ def assert_one_line(result, status, text):
     assert not shows_password(line)
 
 
-@pytest.mark.parametrize("command", ["", "demo", "watch", "scan", "listen"])
+@pytest.mark.parametrize("command", ["", "demo", "watch", "scan", "listen", "events", "keys"])
 def test_help_has_an_example(command):
     result = run_posecue(*command.split(), "--help")
     assert result.returncode == 0
@@ -43,6 +43,13 @@ def test_a_wrong_simd_target_is_one_line(arguments):
         (["listen", URL], 2, "an endpoint must look like"),
         (["watch", URL.replace("rtsp", "rtps")], 2, "rtps:// is not supported"),
         (["watch", URL.replace("://", ":/")], 2, "a URL must look like"),
+        (["watch"], 2, "give a SOURCE"),
+        (["watch", "--config", URL], 2, "No such file"),
+        (["watch", "a.mp4", "--model", URL], 1, "no such model file"),
+        (["watch", "a.mp4", "--http", URL], 2, "an HTTP address must look like"),
+        (["watch", "a.mp4", "--publish", "tcp://*:5577"], 2, "--keys"),
+        (["listen", "--since", "tuesday"], 2, "a time must be written"),
+        (["events"], 1, "there is no log at"),
         (["scan", URL], 1, "no such file"),
         (["scan", "[/red]\n.mp4"], 1, r"[/red]\n.mp4: no such file"),
         (["scan", "clip.mp4", "--model", "missing.npz"], 1, "missing.npz: no such model file"),
@@ -54,7 +61,9 @@ def test_a_mistake_is_one_line(arguments, status, text):
 
 
 def test_watching_a_missing_file_is_one_line(endpoint):
-    assert_one_line(run_posecue("watch", "a.mp4", "--publish", endpoint), 1, "a.mp4: no such file")
+    result = run_posecue("watch", "a.mp4", "--publish", endpoint)
+    assert result.returncode == 1
+    assert result.stderr.splitlines()[1:] == ["posecue: a.mp4: no such file"]
 
 
 def test_a_busy_port_is_one_line():

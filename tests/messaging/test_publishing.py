@@ -1,5 +1,4 @@
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import zmq
@@ -20,29 +19,29 @@ def publisher(endpoint):
 def test_starts_and_ends_are_numbered_and_statuses_tell_the_newest(publisher, endpoint):
     with subscribe(endpoint, statuses=True) as subscription:
         join(publisher, subscription)
-        sent = [publisher.publish_event(make_event(type=t)) for t in ("start", "update", "end")]
-        publisher.publish_status(make_status())
+        sent = publisher.publish(*(make_event(type=t) for t in ("start", "update", "end")))
+        publisher.publish(make_status())
         *received, status = (subscription.receive(5) for _ in range(4))
     assert received == sent
     assert [event.position for event in received] == [1, None, 2]
     assert (status.type, status.position, len(status.run)) == ("status", 2, 26)
 
 
-def test_events_from_many_threads_arrive_in_order_even_at_closing(endpoint):
+def test_events_arrive_in_order_even_at_closing(endpoint):
     with subscribe(endpoint) as subscription:
-        with Publisher(endpoint) as publisher, ThreadPoolExecutor(4) as pool:
+        with Publisher(endpoint) as publisher:
             join(publisher, subscription)
-            pool.map(publisher.publish_event, [make_event()] * 200)
+            publisher.publish(*[make_event()] * 200)
         assert [subscription.receive(5).position for _ in range(200)] == list(range(1, 201))
 
 
 def test_filters_match_whole_names(publisher, endpoint):
     with subscribe(endpoint, sources=["cam1"], actions="wave") as subscription:
         join(publisher, subscription, source="cam1")
-        publisher.publish_status(make_status("cam1"))
+        publisher.publish(make_status("cam1"))
         for source, action in [("cam10", "wave"), ("cam1/wave", "wave"), ("cam1", "wave_both")]:
-            publisher.publish_event(make_event(source=source, action=action))
-        wanted = publisher.publish_event(make_event(source="cam1"))
+            publisher.publish(make_event(source=source, action=action))
+        [wanted] = publisher.publish(make_event(source="cam1"))
         assert subscription.receive(5) == wanted
 
 
@@ -54,7 +53,7 @@ def test_async_for_lets_other_tasks_run_and_survives_cancelling(publisher, endpo
     async def converse():
         with pytest.raises(TimeoutError):
             await asyncio.wait_for(first_event(), 0.05)
-        asyncio.get_running_loop().call_later(0.05, publisher.publish_event, make_event(id="a"))
+        asyncio.get_running_loop().call_later(0.05, publisher.publish, make_event(id="a"))
         return await asyncio.wait_for(first_event(), 5)
 
     with subscribe(endpoint) as subscription:
@@ -68,7 +67,7 @@ def test_foreign_messages_are_skipped_and_new_fields_are_allowed(endpoint):
     def is_received():
         socket.send(b"action/\xff")
         socket.send_multipart([b"action/a/b/", b'{"type": 3}'])
-        socket.send_multipart([b"action/a/b/", to_json(event)[:-1] + b', "zones": []}'])
+        socket.send_multipart([b"action/a/b/", to_json(event)[:-1] + b', "mood": []}'])
         received.append(subscription.receive(0.05))
         return received[-1]
 

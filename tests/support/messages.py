@@ -27,10 +27,10 @@ def join(publisher, subscription, **fields) -> None:
     """Returns once the subscription gets what is published, with nothing left to receive."""
 
     def is_heard() -> bool:
-        publisher.publish_event(make_event(type="update", **fields))
+        publisher.publish(make_event(type="update", **fields))
         return subscription.receive(0.02) is not None
 
     wait_until(is_heard, "the subscription")
-    publisher.publish_event(make_event(type="update", id="last", **fields))
+    publisher.publish(make_event(type="update", id="last", **fields))
     while next(subscription).id != "last":
         pass

@@ -4,7 +4,8 @@ import socket
 import threading
 import time
 from collections.abc import Callable
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 PATIENCE_SECONDS = 30
@@ -52,3 +53,12 @@ def http_server(answer: Callable[[BaseHTTPRequestHandler], None]):
             yield server.server_port
         finally:
             server.shutdown()
+
+
+def fetch(port: int, path: str, method: str = "GET", body: bytes | None = None, **headers):
+    """The response, with its body as `text`. Redirections are not followed."""
+    with closing(HTTPConnection("127.0.0.1", port, timeout=PATIENCE_SECONDS)) as connection:
+        connection.request(method, path, body, headers)
+        response = connection.getresponse()
+        response.text = response.read().decode(errors="replace")
+        return response

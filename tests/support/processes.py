@@ -41,6 +41,7 @@ class Process:
         self._process = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, text=True, cwd=cwd
         )
+        self.pid = self._process.pid
         self.stdout = self.stderr = ""
         self._readers = [
             threading.Thread(target=self._collect, args=[name]) for name in ("stdout", "stderr")

@@ -1,4 +1,5 @@
-from posecue.video.paths import find_videos, printable_path
+from posecue.names import printable_path
+from posecue.video.paths import find_videos
 
 
 def test_a_folder_gives_its_videos_in_order(tmp_path, monkeypatch):

@@ -48,9 +48,8 @@ def free_port() -> int:
         return int(server.getsockname()[1])
 
 
-@contextmanager
-def rtsp_server(folder: Path) -> Iterator[str]:
-    """The URL of a running mediamtx."""
+def write_server_config(path: Path) -> str:
+    """Returns the URL at which mediamtx will serve."""
     port = free_port()
     config = {
         **dict.fromkeys(["rtmp", "hls", "webrtc", "srt"], False),
@@ -59,11 +58,18 @@ def rtsp_server(folder: Path) -> Iterator[str]:
         "rtspAddress": f"127.0.0.1:{port}",
         "paths": {"all_others": {}},
     }
-    (folder / "mediamtx.yml").write_text(json.dumps(config))
+    path.write_text(json.dumps(config))
+    return f"rtsp://127.0.0.1:{port}"
+
+
+@contextmanager
+def rtsp_server(folder: Path) -> Iterator[str]:
+    """The URL of a running mediamtx."""
+    url = write_server_config(folder / "mediamtx.yml")
     with subprocess.Popen(["mediamtx", "mediamtx.yml"], cwd=folder) as server:
         try:
-            _wait_for_port(port)
-            yield f"rtsp://127.0.0.1:{port}"
+            _wait_for_port(int(url.rpartition(":")[2]))
+            yield url
         finally:
             server.terminate()
 

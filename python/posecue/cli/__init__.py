@@ -8,7 +8,9 @@ import typer
 import posecue
 from posecue.cli.demo import demo
 from posecue.cli.eval import evaluate
+from posecue.cli.events import events
 from posecue.cli.inspect import inspect
+from posecue.cli.keys import keys
 from posecue.cli.listen import listen
 from posecue.cli.loading import simd_target
 from posecue.cli.output import log_to_stderr, report
@@ -25,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, watch, scan, listen, train):
+for command in (demo, watch, scan, listen, events, keys, train):
     app.command()(command)
 app.command("eval")(evaluate)
 app.command()(inspect)

@@ -6,7 +6,8 @@ from tempfile import TemporaryDirectory
 
 from posecue.errors import PosecueError, UsageError
 from posecue.inspection.figures import MARK
-from posecue.video.paths import StrPath, path_exists, printable_path
+from posecue.names import printable_path
+from posecue.video.paths import StrPath, path_exists
 
 _MARKED_BYTES = 512
 

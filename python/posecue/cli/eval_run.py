@@ -12,7 +12,7 @@ from posecue.datasets import LabelledVideo, read_dataset
 from posecue.errors import VideoError
 from posecue.evaluation import evaluate
 from posecue.evaluation.tables import action_table, confusion_table, notes, overall_table
-from posecue.video.paths import printable_path
+from posecue.names import printable_path
 
 
 class _VideoBar(ProgressBar):

@@ -19,9 +19,7 @@ def run_inspection(
         raise UsageError("--over needs a picture to draw: add -o OUT.png")
     picture = Destination(output, ".png", [model_path, over]) if output else None
     model = load_model(model_path)
-    for name in names:
-        if name not in model.action_names:
-            raise UsageError(f"no action '{name}'; the model has {', '.join(model.action_names)}")
+    model.check_names(names)
     actions = [action for action in model.actions if not names or action.name in names]
     view = None if over is None else _first_frame(over)
 
@@ -29,7 +27,7 @@ def run_inspection(
     if as_json:
         print_json(summary)
     else:
-        header = ["action", "order", "poses", "motions", "threshold", "parts"]
+        header = ["action", "order", "poses", "motions", "starts at", "parts"]
         print_table(model_path or "The bundled model", header, [_row(a) for a in summary.actions])
     if picture is not None:
         from posecue.inspection.picture import draw_model
@@ -53,5 +51,5 @@ def _row(action: ActionSummary) -> list[str]:
         for name in action.parts
     )
     order = "repeats" if action.repeats else "once"
-    figures = [str(action.poses), str(action.motions), f"{action.threshold:.1f}"]
+    figures = [str(action.poses), str(action.motions), f"{action.start_score:.2f}"]
     return [action.name, order, *figures, parts or "root only"]

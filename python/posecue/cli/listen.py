@@ -1,10 +1,12 @@
 """`posecue listen`"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from posecue.cli.options import JsonOption
+from posecue.cli import moments
+from posecue.cli.options import ActionsOption, JsonOption, SourcesOption
 from posecue.cli.output import print_live, report
 from posecue.cli.stopping import StopRequest
 from posecue.defaults import DEFAULT_ENDPOINT
@@ -16,13 +18,16 @@ def listen(
     endpoint: Annotated[
         str, typer.Argument(metavar="ENDPOINT", help="Where `posecue watch` publishes.")
     ] = DEFAULT_ENDPOINT,
-    sources: Annotated[
-        list[str] | None,
-        typer.Option("--source", metavar="NAME", help="Only this source. May be repeated."),
+    sources: SourcesOption = None,
+    actions: ActionsOption = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="TIME", help=f"Begin in the past, {moments.HELP}.")
     ] = None,
-    actions: Annotated[
-        list[str] | None,
-        typer.Option("--action", metavar="NAME", help="Only this action. May be repeated."),
+    after: Annotated[
+        int | None, typer.Option(metavar="POSITION", min=0, help="Begin after this event.")
+    ] = None,
+    key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A subscriber's key from `posecue keys`.")
     ] = None,
     statuses: Annotated[
         bool, typer.Option("--status", help="Also print each camera's status, once a second.")
@@ -31,18 +36,28 @@ def listen(
 ) -> None:
     """Print the events of a running `posecue watch`.
 
-    It may start before or after this command, and may restart.
+    It may start before or after this command, and may restart. Missed events are fetched
+    from its log.
 
     \b
     Examples:
       posecue listen
       posecue listen --source door --action wave --json
+      posecue listen --since 2h
     """
     should_stop = StopRequest()
 
     from posecue.messaging import subscribe
 
-    with subscribe(endpoint, sources=sources, actions=actions, statuses=statuses) as subscription:
+    with subscribe(
+        endpoint,
+        sources=sources,
+        actions=actions,
+        statuses=statuses,
+        since=moments.unix_time(since),
+        after=after,
+        key=key,
+    ) as subscription:
         report(f"listening to {endpoint}; Ctrl-C stops")
         while not should_stop():
             if (message := subscription.receive(_POLL_SECONDS)) is not None:

@@ -7,22 +7,13 @@ import typer
 
 from posecue.cli.output import print_live, report
 from posecue.errors import VideoError
-from posecue.messaging import Publisher
-from posecue.model import Model
-from posecue.video.sources import Source
-from posecue.watching import watch
+from posecue.monitoring.watching import Watch
 
 
-def run_live(
-    sources: list[Source],
-    model: Model,
-    publisher: Publisher,
-    as_json: bool,
-    should_stop: Callable[[], bool],
-) -> None:
-    """Publishes and prints the sources' events. Exits with status 1 if a file failed."""
+def run_live(watch: Watch, as_json: bool, should_stop: Callable[[], bool]) -> None:
+    """Publishes and prints the cameras' events. Exits with status 1 if a file failed."""
     failed = False
-    with closing(watch(sources, model, publisher, should_stop)) as outcomes:
+    with closing(watch.outcomes(should_stop)) as outcomes:
         for outcome in outcomes:
             if isinstance(outcome, VideoError):
                 failed = True

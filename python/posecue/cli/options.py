@@ -1,8 +1,11 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from posecue.defaults import DEFAULT_ENDPOINT, DEFAULT_HTTP_ADDRESS
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
 ModelOption = Annotated[
@@ -18,5 +21,36 @@ SizeOption = Annotated[
     ),
 ]
 PublishOption = Annotated[
-    str, typer.Option("--publish", metavar="ENDPOINT", help="Where to publish events over ZeroMQ.")
+    str | None,
+    typer.Option(
+        "--publish", metavar="ENDPOINT", help=f"Publish here instead of on {DEFAULT_ENDPOINT}."
+    ),
+]
+KeysOption = Annotated[
+    Path | None,
+    typer.Option("--keys", metavar="FOLDER", help="Encrypt events with keys from `posecue keys`."),
+]
+UnprotectedOption = Annotated[
+    bool, typer.Option("--unprotected", help="Allow publishing beyond this machine without keys.")
+]
+HttpOption = Annotated[
+    str | None,
+    typer.Option(
+        "--http", metavar="ADDRESS", help=f"Serve HTTP, such as on {DEFAULT_HTTP_ADDRESS}."
+    ),
+]
+ConfigOption = Annotated[
+    Path | None, typer.Option("--config", metavar="FILE.toml", help="Cameras and settings.")
+]
+LogOption = Annotated[
+    Path | None,
+    typer.Option("--log", metavar="FILE", help="The event log, if not the endpoint's own."),
+]
+SourcesOption = Annotated[
+    list[str] | None,
+    typer.Option("--source", metavar="NAME", help="Only this source. May be repeated."),
+]
+ActionsOption = Annotated[
+    list[str] | None,
+    typer.Option("--action", metavar="NAME", help="Only this action. May be repeated."),
 ]

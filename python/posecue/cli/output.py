@@ -4,10 +4,13 @@ import io
 import logging
 import sys
 import time
+import traceback
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from posecue.events import Event, Status
+
+_RECENT_SECONDS = 3600
 
 _log = logging.getLogger("posecue")
 
@@ -16,6 +19,8 @@ class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Looked up each time, because a progress bar replaces sys.stderr while it shows.
         sys.stderr.write(f"posecue: {one_line(record.getMessage())}\n")
+        if record.exc_info:
+            traceback.print_exception(*record.exc_info)
 
 
 def log_to_stderr() -> None:
@@ -34,28 +39,44 @@ def report(text: str) -> None:
 def print_live(message: "Event | Status", as_json: bool) -> None:
     """Prints a live message. People are spared the updates."""
     if as_json:
-        _print_json(message)
+        print_json(message)
     elif message.type != "update":
-        clock = time.strftime("%H:%M:%S", time.localtime(message.time))
-        _print_line(f"{clock}  {message.source}  {_describe(message)}")
+        _print_dated(message, with_day=abs(time.time() - message.time) > _RECENT_SECONDS)
+
+
+def print_logged(event: "Event", as_json: bool) -> None:
+    """Prints an event from the log."""
+    if as_json:
+        print_json(event)
+    else:
+        _print_dated(event, with_day=True)
 
 
 def print_scanned(event: "Event", as_json: bool) -> None:
     """Prints an action found in a file."""
     if as_json:
-        _print_json(event)
+        print_json(event)
     else:
         span = f"{_minutes(event.start)} - {_minutes(event.time)}"
-        _print_line(f"{event.source}  {span}  {event.action}  score {event.score:.2f}")
+        print_line(f"{event.source}  {span}  {event.action}  score {event.score:.2f}")
+
+
+def _print_dated(message: "Event | Status", with_day: bool) -> None:
+    moment = time.strftime("%Y-%m-%d " * with_day + "%H:%M:%S", time.localtime(message.time))
+    print_line(f"{moment}  {message.source}  {_describe(message)}")
 
 
 def _describe(message: "Event | Status") -> str:
     if message.type == "status":
         rates = f"{message.input_fps:.0f} fps, {message.dropped} dropped"
-        return f"{message.state} ({message.reason or rates})"
+        faults = {"log": message.log_error, "evidence": message.evidence_error}
+        notes = "".join(f"; {name}: {fault}" for name, fault in faults.items() if fault)
+        return f"{message.state} ({message.reason or rates}{notes})"
     change = "started" if message.type == "start" else "ended"
     length = f" after {message.time - message.start:.1f} s" if message.type == "end" else ""
-    return f"{message.action} {change}{length}  score {message.score:.2f}"
+    zones = f"  in {', '.join(message.zones)}" if message.zones else ""
+    note = "  (interrupted)" if message.interrupted else ""
+    return f"{message.action} {change}{length}  score {message.score:.2f}{zones}{note}"
 
 
 def _minutes(seconds: float) -> str:
@@ -63,15 +84,15 @@ def _minutes(seconds: float) -> str:
     return f"{minutes}:{tenths / 10:04.1f}"
 
 
-def _print_json(message: "Event | Status") -> None:
-    from posecue.events import to_json
+def print_json(message: object) -> None:
+    from msgspec.json import encode
 
     # As bytes, because JSON is UTF-8 whatever the terminal's encoding.
-    sys.stdout.buffer.write(to_json(message) + b"\n")
+    sys.stdout.buffer.write(encode(message) + b"\n")
     sys.stdout.buffer.flush()
 
 
-def _print_line(text: str) -> None:
+def print_line(text: str) -> None:
     print(one_line(text), flush=True)
 
 

@@ -9,9 +9,10 @@ from posecue.cli.progress import ProgressBar
 from posecue.errors import PosecueError, UsageError, VideoError
 from posecue.events import Event
 from posecue.model import Model
+from posecue.names import printable_path
 from posecue.scanning import Progress, Scanner, share_of
 from posecue.video import Frame, VideoFile
-from posecue.video.paths import find_videos, printable_path
+from posecue.video.paths import find_videos
 
 
 class ScanRun:

@@ -11,7 +11,7 @@ from posecue.cli.results import print_json
 from posecue.datasets import read_dataset
 from posecue.errors import ModelError, PosecueError, UsageError
 from posecue.model import Model
-from posecue.video.paths import printable_path
+from posecue.names import printable_path
 
 
 class _StageBar(ProgressBar):

@@ -1,44 +1,85 @@
 """`posecue watch`"""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
-from posecue.cli.loading import load_model
-from posecue.cli.options import JsonOption, ModelOption, PublishOption, SizeOption
+from posecue.cli.loading import simd_target
+from posecue.cli.options import (
+    ConfigOption,
+    HttpOption,
+    JsonOption,
+    KeysOption,
+    LogOption,
+    ModelOption,
+    PublishOption,
+    SizeOption,
+    UnprotectedOption,
+)
 from posecue.cli.stopping import StopRequest
-from posecue.defaults import DEFAULT_ENDPOINT
 
 
 def watch(
     sources: Annotated[
-        list[str],
+        list[str] | None,
         typer.Argument(
             metavar="SOURCE",
             help="A webcam's index, an rtsp:// or http:// URL, or a file. NAME=SOURCE names it.",
         ),
-    ],
-    endpoint: PublishOption = DEFAULT_ENDPOINT,
-    model_path: ModelOption = None,
+    ] = None,
+    config_path: ConfigOption = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Check the settings, try each camera and exit.")
+    ] = False,
+    endpoint: PublishOption = None,
+    keys: KeysOption = None,
+    unprotected: UnprotectedOption = False,
+    log: LogOption = None,
+    no_log: Annotated[bool, typer.Option("--no-log", help="Keep no event log on disk.")] = False,
+    http: HttpOption = None,
+    transport: Annotated[
+        Literal["tcp", "udp"], typer.Option(help="How RTSP reaches each SOURCE.")
+    ] = "tcp",
+    snapshots: Annotated[
+        bool, typer.Option("--snapshots", help="Save a picture of each event.")
+    ] = False,
+    model: ModelOption = None,
     size: SizeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Watch cameras and publish their actions as events.
 
     A camera that drops is retried for ever. A file plays once, at its own pace.
+    Options overrule the config file.
 
     \b
     Examples:
       posecue watch 0
       posecue watch 'door=rtsp://user:password@192.168.1.20/stream' desk=0
+      posecue watch --config cameras.toml --check
     """
     should_stop = StopRequest()
+    simd_target()
 
     from posecue.cli.live_run import run_live
-    from posecue.messaging import Publisher
-    from posecue.video.sources import parse_sources
+    from posecue.cli.settings import settings_of
+    from posecue.cli.watch_run import all_plans, run_check
+    from posecue.monitoring.services import running
 
-    parsed = parse_sources(sources)
-    model = load_model(model_path, size)
-    with Publisher(endpoint) as publisher:
-        run_live(parsed, model, publisher, as_json, should_stop)
+    config = settings_of(
+        config_path,
+        publish=endpoint,
+        keys=keys,
+        unprotected=unprotected or None,
+        model=None if model is None else Path(model),
+        size=size,
+        log=log,
+        no_log=no_log,
+        http=http,
+    )
+    plans = all_plans(config, config_path, sources or [], transport, snapshots)
+    if check:
+        return run_check(config, plans, as_json)
+    with running(config, plans) as watching:
+        run_live(watching, as_json, should_stop)

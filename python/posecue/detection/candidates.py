@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
 from posecue.arrays import Floats, Integers
 from posecue.detection.matcher import Matcher, Matches
+from posecue.detection.sharing import once_a_model
 from posecue.model import Geometry, Model, Templates
 from posecue.model.action import SCENE_MAP_SIZE
 
@@ -32,7 +32,7 @@ def person_gate(
     return Matcher(geometry, [replace(person, score_floors=floors)], least_moving=least_moving)
 
 
-@lru_cache(maxsize=8)
+@once_a_model
 def matcher_of(model: Model) -> Matcher:
     """Shared, so that many cameras hold one copy of the filters."""
     actions = model.actions

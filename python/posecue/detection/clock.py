@@ -4,6 +4,8 @@
 SHORTEST_STEP_SECONDS = 0.058
 # Flow cannot follow anyone across a longer pause.
 LONGEST_STEP_SECONDS = 0.55
+# Slower cameras lose most actions. This is 5, with room for uneven timestamps.
+FEWEST_FPS = 4.5
 
 
 def is_due(time: float, last_time: float | None) -> bool:

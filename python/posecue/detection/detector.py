@@ -1,6 +1,7 @@
 """The detector for one camera or video."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -23,13 +24,19 @@ class Detector:
     """
 
     def __init__(
-        self, model: Model | None = None, *, source: str = "", size: int | None = None
+        self,
+        model: Model | None = None,
+        *,
+        source: str = "",
+        size: int | None = None,
+        thresholds: Mapping[str, float] | None = None,
     ) -> None:
-        """`size` is the working size in lines, if not the model's own."""
+        """`size` is the working size in lines, and `thresholds` the scores at which actions start,
+        if not the model's own."""
         self.model = Model.chosen(model, size)
         self.sight: Sight | None = None  # of the last snippet
         self._stepper = Stepper(self.model)
-        self._reporter = Reporter(self.model, source)
+        self._reporter = Reporter(self.model.with_thresholds(thresholds or {}), source)
 
     @property
     def source(self) -> str:

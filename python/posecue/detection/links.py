@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from posecue.arrays import Floats, Integers
 from posecue.detection.beam import Links
 from posecue.detection.candidates import Candidates, matcher_of
+from posecue.detection.sharing import once_a_model
 from posecue.model import Model
 
 SNIPPET_SECONDS = 1 / 15
@@ -90,6 +90,6 @@ class LinkScorer:
         )
 
 
-@lru_cache(maxsize=8)
+@once_a_model
 def link_scorer_of(model: Model) -> LinkScorer:
     return LinkScorer(model)

@@ -1,6 +1,5 @@
 """Tells an episode as its start, update and end events."""
 
-import math
 from typing import Literal
 
 from posecue._core import PART_CELLS
@@ -78,9 +77,7 @@ class Report:
             id=self.id,
             source=self._source,
             action=action.name,
-            score=round(
-                (1 + math.tanh((action.slope * episode.peak + action.intercept) / 2)) / 2, 3
-            ),
+            score=round(action.score(episode.peak), 3),
             start=episode.start,
             time=episode.time,
             box=self._fractions(episode.box.tolist()),

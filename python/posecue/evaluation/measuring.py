@@ -13,9 +13,9 @@ from posecue.evaluation.precision import IOU_THRESHOLDS
 from posecue.evaluation.report import ClipReport, PrecisionRecall, Report
 from posecue.evaluation.totals import SECONDS_PER_HOUR, ActionTotals, ratio
 from posecue.model import Model
+from posecue.names import printable_path
 from posecue.training.parallel import each
 from posecue.video import Frame
-from posecue.video.paths import printable_path
 
 _GENTLE_SLOPE = 1 / 16
 

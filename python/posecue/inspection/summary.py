@@ -16,6 +16,7 @@ class ActionSummary(msgspec.Struct, frozen=True, kw_only=True):
     objects: list[str]  # the parts that hang on another part
     scene_maps: list[str]  # the parts that have one
     threshold: float
+    start_score: float  # the threshold as an event's score
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -44,4 +45,5 @@ def _summarise_action(action: Action) -> ActionSummary:
         objects=[name for part, name in enumerate(names) if templates.parents[:, part].max() >= 0],
         scene_maps=[names[part] for part in mapped_parts(action)],
         threshold=action.threshold,
+        start_score=round(action.score(action.threshold), 2),
     )

@@ -1,7 +1,6 @@
 """Events out: publishing and subscribing over ZeroMQ."""
 
-from posecue.messaging.positions import Positions
 from posecue.messaging.publisher import Publisher
 from posecue.messaging.subscription import Subscription, subscribe
 
-__all__ = ["Positions", "Publisher", "Subscription", "subscribe"]
+__all__ = ["Publisher", "Subscription", "subscribe"]

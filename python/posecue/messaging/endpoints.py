@@ -1,11 +1,16 @@
 """Checks ZeroMQ endpoints, as ZeroMQ itself accepts many that can never work."""
 
 import re
+from ipaddress import ip_address
+
+import zmq
 
 from posecue.defaults import DEFAULT_ENDPOINT
-from posecue.errors import UsageError
+from posecue.errors import EndpointError, UsageError
 
-_ENDPOINT = re.compile(r"tcp://(?:[\w.*-]+|\[[0-9a-fA-F:.]+\]):(?P<port>[0-9]{1,5}|\*)|ipc://.+")
+_ENDPOINT = re.compile(
+    r"tcp://(?P<host>[\w.*-]+|\[[0-9a-fA-F:.]+\]):(?P<port>[0-9]{1,5}|\*)|ipc://.+"
+)
 _HIGHEST_PORT = 65535
 
 
@@ -16,11 +21,60 @@ def check_endpoint(endpoint: str) -> None:
         raise UsageError(f"an endpoint must look like {DEFAULT_ENDPOINT} or ipc:///path")
 
 
-def is_ipv6(endpoint: str) -> bool:
-    """Whether the endpoint's host is an IPv6 address, which ZeroMQ must be told beforehand."""
+def is_local(endpoint: str) -> bool:
+    """Whether only this machine can reach an endpoint."""
+    return endpoint.startswith("ipc://") or is_loopback(endpoint[6:].rpartition(":")[0])
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() in ("localhost", "lo", "lo0")
+
+
+def is_fixed(endpoint: str) -> bool:
+    """Whether the endpoint is the same in every run, and not left to the system's choice."""
+    return not endpoint.endswith((":*", ":0", "://*"))
+
+
+def beside(endpoint: str, port: int | str) -> str:
+    """A second endpoint in the same place: another port, or another socket file."""
+    if endpoint.startswith("ipc://"):
+        return f"{endpoint}.r"
+    return f"{endpoint.rpartition(':')[0]}:{port or '*'}"
+
+
+def bind(socket: zmq.Socket[bytes], endpoint: str) -> str:
+    """Returns the endpoint as ZeroMQ resolved it."""
+    socket.ipv6 = _is_ipv6(endpoint)
+    try:
+        socket.bind(endpoint.replace("tcp://localhost:", "tcp://127.0.0.1:"))
+    except zmq.ZMQError as error:
+        raise EndpointError(f"cannot publish on {endpoint}: {_cause(error)}") from None
+    return socket.getsockopt_string(zmq.LAST_ENDPOINT)
+
+
+def connect(socket: zmq.Socket[bytes], endpoint: str) -> None:
+    socket.ipv6 = _is_ipv6(endpoint)
+    try:
+        socket.connect(endpoint)
+    except zmq.ZMQError as error:
+        raise UsageError(f"cannot subscribe to {endpoint}: {_cause(error)}") from None
+
+
+def new_socket(context: zmq.Context[zmq.Socket[bytes]], kind: int) -> zmq.Socket[bytes]:
+    """One that notices within half a minute when the other machine has lost power."""
+    socket = context.socket(kind)
+    socket.linger = 0
+    socket.tcp_keepalive, socket.tcp_keepalive_idle = 1, 10
+    socket.tcp_keepalive_intvl, socket.tcp_keepalive_cnt = 5, 3
+    return socket
+
+
+def _is_ipv6(endpoint: str) -> bool:
     return endpoint.startswith("tcp://[")
 
 
-def is_local(bound_endpoint: str) -> bool:
-    """Whether only this machine can reach an endpoint, given as ZeroMQ resolved it."""
-    return bound_endpoint.startswith(("tcp://127.", "tcp://[::1]", "ipc://"))
+def _cause(error: zmq.ZMQError) -> str:
+    return zmq.strerror(error.errno or 0)

@@ -1,6 +1,7 @@
 """Topics, which subscribers filter by prefix."""
 
 from posecue.events import Event, Status
+from posecue.names import topic_level
 
 ACTIONS = b"action/"
 STATUSES = b"status/"
@@ -15,4 +16,4 @@ def topic_of(message: Event | Status) -> bytes:
 
 def level(name: str) -> bytes:
     """A name as exactly one level of a topic, with its closing slash."""
-    return name.replace("%", "%25").replace("/", "%2F").encode(errors="replace") + b"/"
+    return topic_level(name).encode(errors="replace") + b"/"

@@ -1,5 +1,6 @@
 """An action: its templates, how they follow one another, and when a path of them is an event."""
 
+import math
 from dataclasses import dataclass
 
 from posecue.arrays import Floats
@@ -45,3 +46,10 @@ class Action:
     scene_map: Floats | None = None
     # In a model with a judge: this action's weights in its last layer, its bias and its trust.
     judge_weights: Floats | None = None
+
+    def score(self, strength: float) -> float:
+        """From 0 to 1, for a value on the scale of `threshold`."""
+        return (1 + math.tanh((self.slope * strength + self.intercept) / 2)) / 2
+
+    def strength(self, score: float) -> float:
+        return (2 * math.atanh(2 * score - 1) - self.intercept) / self.slope

@@ -1,5 +1,7 @@
 """A whole model."""
 
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from os import PathLike
@@ -7,13 +9,18 @@ from pathlib import Path
 
 import numpy as np
 
+from posecue.errors import ModelError, UsageError, misspelt
 from posecue.model.action import Action
 from posecue.model.background import Background
 from posecue.model.geometry import Geometry
 from posecue.model.judge import Judge, Layer
 from posecue.model.templates import Templates
+from posecue.names import printable_path
+from posecue.redaction import hide_secrets
 
 BUNDLED_PATH = Path(__file__).with_name("bundled.npz")
+# Under these thresholds, for log-odds and for path scores, anyone who moves starts an event.
+LOWEST_VERDICT, LOWEST_PATH = -1.0, 2.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,6 +56,23 @@ class Model:
         geometry = self.geometry.at_size(lines)
         return self if geometry == self.geometry else replace(self, geometry=geometry)
 
+    def with_thresholds(self, scores: Mapping[str, float]) -> "Model":
+        """The model, starting these actions at these scores."""
+        self.check_names(scores)
+        if not all(0.001 <= score <= 0.999 for score in scores.values()):
+            raise UsageError("a threshold is a score from 0.001 to 0.999")
+        lowest = LOWEST_VERDICT if self.judge else LOWEST_PATH
+        actions = tuple(
+            replace(a, threshold=max(a.strength(scores[a.name]), lowest)) if a.name in scores else a
+            for a in self.actions
+        )
+        return replace(self, actions=actions) if scores else self
+
+    def check_names(self, actions: Iterable[str]) -> None:
+        for name in actions:
+            if name not in self.action_names:
+                raise UsageError(f"the model has no action {misspelt(name, self.action_names)}")
+
     @staticmethod
     def chosen(model: "Model | None", size: int | None) -> "Model":
         """What a caller's `model` and `size` arguments ask for."""
@@ -56,6 +80,13 @@ class Model:
             raise TypeError("model must be a Model, such as Model.load(path) returns")
         model = model or Model.bundled()
         return model if size is None else model.at_size(size)
+
+    @staticmethod
+    def named(path: str | PathLike[str] | None, size: int | None = None) -> "Model":
+        """What a user's settings ask for. A camera's URL is an easy thing to give by mistake."""
+        if path is not None and not os.access(path, os.F_OK):
+            raise ModelError(f"{hide_secrets(printable_path(path))}: no such model file")
+        return Model.chosen(None if path is None else Model.load(path), size)
 
     @property
     def action_names(self) -> list[str]:

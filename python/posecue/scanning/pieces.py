@@ -8,8 +8,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from posecue.errors import VideoError
+from posecue.names import printable_path
 from posecue.video import VideoFile
-from posecue.video.paths import printable_path
 
 # The judge remembers 1.8 s, and flow and people take a moment to be picked up.
 WARM_UP_SECONDS = 3.0

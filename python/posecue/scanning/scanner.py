@@ -3,7 +3,9 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
+
+from msgspec.structs import replace
 
 from posecue.detection.reporter import Reporter
 from posecue.errors import UsageError, VideoError
@@ -64,13 +66,10 @@ class Scanner:
         workers: int | None = None,
         should_stop: Callable[[], bool] = lambda: False,
     ) -> None:
-        # Not at the top, as workers import this package and need no ZeroMQ.
-        from posecue.messaging import Positions
-
         if workers is not None and not (isinstance(workers, int) and workers >= 1):
             raise UsageError(f"workers must be a whole number from 1 up, not {workers!r}")
         self._model, self._workers, self._should_stop = model, workers, should_stop
-        self._positions = Positions()
+        self._positions = count(1)
 
     def outcomes(self, videos: Sequence[str]) -> Generator[Outcome, None, None]:
         """Events of every type. Open events end before a file's error, and on stopping."""
@@ -97,4 +96,6 @@ class Scanner:
         yield from self._numbered(reporter.finish())
 
     def _numbered(self, events: list[Event]) -> list[Event]:
-        return [self._positions.number(e) if e.type == "end" else e for e in events]
+        return [
+            replace(e, position=next(self._positions)) if e.type == "end" else e for e in events
+        ]

@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from posecue.arrays import Floats
 from posecue.detection.episode import Episode
 from posecue.model import Action, Model
+from posecue.model.model import LOWEST_PATH, LOWEST_VERDICT
 from posecue.training.clips import Clip
 from posecue.training.recording import Recording
 
@@ -39,11 +40,12 @@ def _log_odds_limits(action: Action, found: Floats) -> tuple[float, float]:
 
 
 # A path gains about 1 a snippet, so the highest threshold still starts an event within a second.
-_PATHS = _Scale(np.arange(4, 12.25, 0.25), 2, 0, 24, softness=2, false_cost=3, limits=_path_limits)
-_LOG_ODDS = _Scale(
-    np.arange(31) / 10, -1, -4, 5, softness=0.7, false_cost=20, limits=_log_odds_limits
+_PATHS = _Scale(
+    np.arange(4, 12.25, 0.25), LOWEST_PATH, 0, 24, softness=2, false_cost=3, limits=_path_limits
 )
-LOWEST_THRESHOLD = _PATHS.eager
+_LOG_ODDS = _Scale(
+    np.arange(31) / 10, LOWEST_VERDICT, -4, 5, softness=0.7, false_cost=20, limits=_log_odds_limits
+)
 
 
 def calibrate(model: Model, recordings: Sequence[Recording]) -> Model:

@@ -14,8 +14,9 @@ from posecue.detection.matcher import Matcher
 from posecue.detection.paths import NEUTRAL_SCORE
 from posecue.errors import PosecueError
 from posecue.model import Action, Model, Templates
+from posecue.model.model import LOWEST_PATH
 from posecue.model.storage import MOST_SHAPES
-from posecue.training.calibration import LOWEST_THRESHOLD, calibrate
+from posecue.training.calibration import calibrate
 from posecue.training.clips import Clip, in_pieces
 from posecue.training.counting import count_linking, seems_to_repeat
 from posecue.training.design import Design, design_action
@@ -172,7 +173,7 @@ class _Course:
                     count_linking(survey, design, repeats),
                     least_moving=LEAST_MOVING,
                     least_person=self._least_person,
-                    threshold=LOWEST_THRESHOLD,
+                    threshold=LOWEST_PATH,
                     slope=1.0,
                     intercept=0.0,
                     repeats=repeats,

@@ -1,5 +1,7 @@
 """Finds the actor and the time of the action in a clip that has no annotation."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.ndimage import binary_closing, gaussian_filter1d, median_filter
 
@@ -83,7 +85,7 @@ def _motion_within(
     return speed, speed / [max(totals[level], 1) for level in matches.place[:, 0]]
 
 
-def _best_track(found: list[Matches], gains: list[Floats], geometry: Geometry) -> list[int]:
+def _best_track(found: list[Matches], gains: Sequence[Floats], geometry: Geometry) -> list[int]:
     """One match from each frame, by Viterbi over the whole clip."""
     totals, choices = gains[0], list[Integers]()
     for before, after, gain in zip(found, found[1:], gains[1:], strict=False):

@@ -9,12 +9,13 @@ from typing import Self
 import av
 
 from posecue.errors import VideoError
+from posecue.names import printable_path
 from posecue.redaction import hide_secrets
 from posecue.video.decoding import Decoder
 from posecue.video.extent import Extent
 from posecue.video.frame import Frame
 from posecue.video.pacing import UnixClock
-from posecue.video.paths import StrPath, ffmpeg_path, path_exists, printable_path
+from posecue.video.paths import StrPath, ffmpeg_path, path_exists
 from posecue.video.playing import play_recording
 from posecue.video.size_limit import DECODER_OPTIONS
 from posecue.video.tape import Tape

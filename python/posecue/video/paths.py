@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 
 from posecue.errors import VideoError
+from posecue.names import printable_path
 
 StrPath = str | os.PathLike[str]
 
@@ -37,11 +38,6 @@ def _videos_under(top: StrPath, on_error: Callable[[VideoError], None]) -> Itera
 def path_exists(path: StrPath) -> bool:
     """Unlike Path.exists, never raises, not even for text that is too long to be a path."""
     return os.access(path, os.F_OK)
-
-
-def printable_path(path: StrPath) -> str:
-    """The path as given, as valid Unicode."""
-    return os.fsencode(path).decode(errors="replace")
 
 
 def ffmpeg_path(path: StrPath) -> str:

@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 import av
 
 from posecue.errors import VideoError
+from posecue.names import printable_path
 from posecue.video.orientation import Orientation
-from posecue.video.paths import ffmpeg_path, printable_path
+from posecue.video.paths import ffmpeg_path
 
 _TICK = Fraction(1, 90_000)
 _SHORTEST_STEP_TICKS = 90  # Matroska counts milliseconds.

@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from posecue.errors import UsageError
+from posecue.names import printable_path
 from posecue.redaction import hide_secrets
 from posecue.video.address import parse_address
 from posecue.video.file import play_file
-from posecue.video.paths import path_exists, printable_path
+from posecue.video.paths import path_exists
 from posecue.video.probing import Probe, probe
 from posecue.video.source import Source
 from posecue.video.stream import Transport, read_stream

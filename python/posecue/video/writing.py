@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 import av
 
 from posecue.errors import VideoError
+from posecue.names import printable_path
 from posecue.video.frame import Image
-from posecue.video.paths import ffmpeg_path, printable_path
+from posecue.video.paths import ffmpeg_path
 
 _TICK = Fraction(1, 90_000)
 

@@ -1,37 +1,40 @@
-"""One watched source: its frames become published events and statuses."""
+"""One watched source: its frames become events and statuses."""
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from posecue.events import Event, State, Status
-from posecue.messaging import Publisher
-from posecue.model import Model
+from posecue.detection import Detector
+from posecue.events import Message, State, Status
+from posecue.monitoring.evidence import Evidence
+from posecue.monitoring.plans import Plan
+from posecue.monitoring.rules import Sieve
 from posecue.pipeline import Pipeline
 from posecue.video import Frame
 from posecue.video.feed import EndOfFeed, Feed, StateChange
 from posecue.video.pacing import UnixClock
-from posecue.video.sources import Source
 
 _STATUS_SECONDS = 1.0
 _POLL_SECONDS = 0.1
-_RELEASE_SECONDS = 0.3
+_RELEASE_SECONDS, _LAST_FILES_SECONDS = 0.3, 0.8
 
 _log = logging.getLogger(__name__)
 
 
 class Camera:
-    """Watches one source on the thread that calls `run`."""
+    """Watches one source on the thread that calls `run`. `send` must not block."""
 
     def __init__(
-        self, source: Source, model: Model, publisher: Publisher, on_event: Callable[[Event], None]
+        self, plan: Plan, send: Callable[[Message], None], evidence: Evidence | None = None
     ) -> None:
-        self._name = source.name
-        self._publisher = publisher
-        self._on_event = on_event
-        self._pipeline = Pipeline(model, source.name)
+        self.name = plan.source.name
+        self._send, self._evidence = send, evidence
+        self._pipeline = Pipeline(
+            Detector(plan.model, source=self.name, thresholds=plan.thresholds)
+        )
+        self._sieve = Sieve(plan.rules)
         self._clock = UnixClock()
-        self._feed = Feed(source, self._clock)
+        self._feed = Feed(plan.source, self._clock)
         self._state: tuple[State, str] = ("connecting", "")
         self._input_rate = _RateMeter()
         self._processed_rate = _RateMeter()
@@ -47,15 +50,17 @@ class Camera:
             reason = self._follow_feed(should_stop)
         finally:
             self._change_state("offline", reason)
+            for message in self._evidence.rest(_LAST_FILES_SECONDS) if self._evidence else ():
+                self._send(message)
             self._feed.close(_RELEASE_SECONDS)
 
     def _follow_feed(self, should_stop: Callable[[], bool]) -> str:
-        self._publish_status()
+        self._tell([self._status()])
         status_due = time.monotonic() + _STATUS_SECONDS
         while not should_stop():
             match self._feed.take(min(_POLL_SECONDS, status_due - time.monotonic())):
                 case Frame() as frame:
-                    self._publish(self._pipeline.process(frame))
+                    self._tell(self._sieve.sift(self._pipeline.process(frame)), frame)
                 case StateChange(state, reason) if (state, reason) != self._state:
                     self._change_state(state, reason)
                     self._log_state()
@@ -63,42 +68,46 @@ class Camera:
                     return "the file ended"
                 case EndOfFeed(Exception() as error):
                     raise error
+                case None:
+                    self._tell([])
             if time.monotonic() >= status_due:
                 status_due = time.monotonic() + _STATUS_SECONDS
                 self._input_rate.update(self._feed.received)
                 self._processed_rate.update(self._pipeline.processed)
-                self._publish_status()
+                self._tell([self._status()])
         return "stopped"
 
     def _change_state(self, state: State, reason: str) -> None:
-        self._publish(self._pipeline.detector.finish())
         self._state = (state, reason)
-        self._publish_status()
+        self._tell([*self._sieve.sift(self._pipeline.detector.finish()), self._status()])
 
     def _log_state(self) -> None:
         state, reason = self._state
         if state == "online":
-            _log.info("%s is online; publishing on %s", self._name, self._publisher.endpoint)
+            _log.info("%s is online", self.name)
         else:
-            _log.warning("%s is %s: %s; retrying", self._name, state, reason)
+            _log.warning("%s is %s: %s; retrying", self.name, state, reason)
 
-    def _publish(self, events: list[Event]) -> None:
-        for event in events:
-            self._on_event(self._publisher.publish_event(event))
+    def _tell(self, messages: Iterable[Message], frame: Frame | None = None) -> None:
+        if self._evidence:
+            for message in messages:
+                self._evidence.add(message, frame)
+            messages = self._evidence.ready()
+        for message in messages:
+            self._send(message)
 
-    def _publish_status(self) -> None:
+    def _status(self) -> Status:
         state, reason = self._state
-        self._publisher.publish_status(
-            Status(
-                source=self._name,
-                time=self._clock.now(),
-                state=state,
-                reason=reason,
-                input_fps=self._input_rate.per_second,
-                processed_fps=self._processed_rate.per_second,
-                dropped=self._feed.dropped,
-                open_ids=self._pipeline.detector.open_ids,
-            )
+        return Status(
+            source=self.name,
+            time=self._clock.now(),
+            state=state,
+            reason=reason,
+            input_fps=self._input_rate.per_second,
+            processed_fps=self._processed_rate.per_second,
+            dropped=self._feed.dropped,
+            open_ids=self._sieve.open_ids,
+            evidence_error=self._evidence.error if self._evidence else "",
         )
 
 

@@ -1,0 +1,1 @@
+"""Live cameras: their set-up, their threads, and where their events go."""
