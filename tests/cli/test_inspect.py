@@ -60,7 +60,7 @@ def test_it_draws_any_action_and_replaces_its_own_picture(model_path, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "text"),
     [
-        (["--action", "juggle"], "the model has wave"),
+        (["--action", "juggle"], "choose from wave"),
         (["-o", "model.npz"], "must end in .png"),
         (["-o", "missing/model.png"], "no such folder"),
         (["--over", "view.mp4"], "add -o"),

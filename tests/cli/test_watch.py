@@ -1,12 +1,17 @@
 import json
 import signal
+import subprocess
 import time
+from pathlib import Path
+from select import select
 
 import numpy as np
 import pytest
 
-from support.network import silent_server
-from support.processes import plain_subscriber
+from posecue.messaging import Publisher
+from support.messages import make_event, make_status
+from support.network import silent_server, wait_until
+from support.processes import plain_subscriber, posecue_command
 from support.rtsp import PASSWORD, shows_password
 from support.videos import ffmpeg, overlap
 
@@ -97,3 +102,26 @@ def test_a_file_plays_at_its_own_pace_beside_one_that_fails(
     assert any(0 < status["processed_fps"] <= status["input_fps"] for status in heartbeats)
     assert [listen.wait_for(type="end")] == watch.messages(type="end")
     assert listen.stop(signal.SIGINT) == 0
+
+
+def test_events_go_on_when_its_own_output_cannot_be_written(waving_video, subscriber, endpoint):
+    with Path("/dev/full").open("w") as full:
+        command = posecue_command("watch", waving_video, "--publish", endpoint)
+        subprocess.run(command, stdout=full, stderr=full, timeout=60)
+    subscriber.wait_for(reason="the file ended", position=2)
+
+
+def test_a_signal_stops_a_command_whose_output_nobody_reads(endpoint):
+    command = posecue_command("listen", endpoint, "--json", "--after", 0)
+    with (
+        Publisher(endpoint) as publisher,
+        subprocess.Popen(command, stdout=subprocess.PIPE) as listen,
+    ):
+        publisher.publish(*[make_event(type="end")] * 2000)
+        wait_until(
+            lambda: publisher.publish(make_status()) and select([listen.stdout], [], [], 0)[0],
+            "output",
+        )
+        time.sleep(0.3)
+        listen.terminate()
+        assert listen.wait(5) == 0

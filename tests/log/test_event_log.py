@@ -159,3 +159,21 @@ def test_each_endpoint_has_its_own_log(data_home):
     paths = set(map(default_log_path, endpoints))
     assert len(paths) == 4 and {path.parent for path in paths} == {data_home}
     assert default_log_path("tcp://localhost:5577") in paths
+
+
+def test_a_clock_that_leaps_forwards_ages_nothing(path, monkeypatch):
+    with EventLog(path) as log:
+        log.record([make_event()])
+        monkeypatch.setattr(time, "time", lambda: 9e9)
+        log.record([make_event()])
+    assert positions(path) == [1, 2]
+
+
+def test_events_wait_for_another_program_that_holds_the_file(path):
+    with EventLog(path) as log, closing(sqlite3.connect(path)) as other:
+        log.record([make_event()] * 3)
+        next(rows := other.execute("SELECT * FROM events"))
+        log.record([make_event()])
+        assert "locked" in log.error
+        rows.close()
+    assert positions(path) == [1, 2, 3, 4]

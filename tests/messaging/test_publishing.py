@@ -92,3 +92,14 @@ def test_a_busy_port_is_named(publisher, endpoint):
 def test_a_wrong_endpoint_is_refused(make, wrong):
     with pytest.raises(UsageError, match="must look like"):
         make(wrong)
+
+
+def test_an_ipc_path_is_never_taken_from_a_file_or_a_running_publisher(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (notes := tmp_path / "notes").write_text("mine")
+    with pytest.raises(EndpointError, match="a file is there"):
+        Publisher("ipc://notes")
+    assert notes.read_text() == "mine"
+    for _ in range(2):
+        with Publisher("ipc://p"), pytest.raises(EndpointError, match="in use"):
+            Publisher("ipc://p")

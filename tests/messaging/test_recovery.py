@@ -205,3 +205,17 @@ def test_whatever_is_dropped_and_restarted_each_event_comes_once_in_order(
         publish(make_status(), loss=0)
         read(500)
     assert received == sent
+
+
+def test_a_reader_who_is_away_while_the_answer_comes_still_gets_it(
+    publishing, endpoint, monkeypatch
+):
+    monkeypatch.setattr(asking, "_DOUBT_SECONDS", 0.2)
+    with subscribe(endpoint) as subscription, publishing() as publisher:
+        sent = publisher.log.record(ends(2))
+        join(publisher, subscription)
+        publisher.publish(make_status())
+        time.sleep(0.05)
+        first = subscription.receive(0)
+        time.sleep(0.4)
+        assert [first] * bool(first) + heard(subscription, publisher, 2 - bool(first)) == sent

@@ -58,3 +58,11 @@ def test_a_hanging_disk_delays_events_only_briefly_and_keeps_their_order(tmp_pat
         wait_until(lambda: told.extend(own.ready()) or len(told) == 3, "the messages")
         assert told == messages and "does not keep up" in own.error
         freed.set()
+
+
+def test_no_one_file_stops_the_rest(tmp_path):
+    with closing(EvidenceFolder(tmp_path, 150)) as folder:
+        assert folder.save(make_event(), ".jpg", lambda path: 1 / 0).result(5) is None
+        (stuck := Path(save(folder, 100))).unlink()
+        stuck.mkdir()
+        assert {save(folder, 100)} == files(tmp_path)

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from posecue.errors import PosecueError
 
-from . import ablation, context, copies, jhmdb, kth, memory, promptness, weizmann
+from . import ablation, context, copies, few, jhmdb, kth, memory, promptness, weizmann
 from .workbench import Workbench
 
 _EXPERIMENTS = {
     "weizmann": weizmann,
+    "few": few,
     "jhmdb": jhmdb,
     "ablation": ablation,
     "context": context,

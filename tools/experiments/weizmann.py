@@ -1,14 +1,10 @@
 """Weizmann's ten classes from bare folders, with each person left out in turn."""
 
-import shutil
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from posecue.datasets import read_dataset
-from posecue.datasets.labels import Dataset
 from posecue.evaluation import Report
 
-from .catalogue import Row, rows_of_set
+from .catalogue import bare_folders, rows_of_set
 from .choices import add_data, add_only, chosen
 from .table import percent, print_header, print_row, seconds_cell
 from .workbench import Workbench, measure
@@ -31,26 +27,14 @@ def run(arguments: Namespace, bench: Workbench) -> None:
     for person in left_out:
         own = [row for row in rows if row["person"] == person]
         others = [row for row in rows if row["person"] != person]
-        training = _bare_folders(arguments.data, others, bench.folder / person / "train")
-        test = _bare_folders(arguments.data, own, bench.folder / person / "test")
+        training = bare_folders(arguments.data, others, bench.folder / person / "train")
+        test = bare_folders(arguments.data, own, bench.folder / person / "test")
         model, seconds = bench.train(f"without-{person}", training)
         wrong = _wrong_clips(measure(model, test))
         right = len(own) - len(wrong)
         print_row(person, *_score(right, len(own)), ", ".join(wrong), seconds_cell(seconds))
         all_right, all_clips = all_right + right, all_clips + len(own)
     print_row("Together", *_score(all_right, all_clips), "", "")
-
-
-def _bare_folders(data: Path, rows: list[Row], top: Path) -> Dataset:
-    """A folder of links for each class, so that training is told nothing else."""
-    if top.exists():
-        shutil.rmtree(top)
-    for row in rows:
-        video = (data / row["video"]).resolve()
-        link = top / row["label"] / video.name
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.symlink_to(video)
-    return read_dataset(top)
 
 
 def _wrong_clips(report: Report) -> list[str]:

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
+import errno
 import sys
 from typing import Annotated
 
@@ -70,3 +71,8 @@ def main() -> None:
         for line in getattr(error, "problems", [str(error)]):
             report(line)
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        report(f"cannot write: {error.strerror}")
+        sys.exit(1)

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from posecue.cli.destination import Destination
 from posecue.cli.loading import load_model
-from posecue.cli.output import one_line, report
+from posecue.cli.output import one_line, print_json, report
 from posecue.cli.progress import ProgressBar
-from posecue.cli.results import print_json, print_table
 from posecue.cli.stopping import StopRequest
+from posecue.cli.tables import print_table
 from posecue.datasets import LabelledVideo, read_dataset
 from posecue.errors import VideoError
 from posecue.evaluation import evaluate

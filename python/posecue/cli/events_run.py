@@ -11,7 +11,7 @@ import msgspec
 
 from posecue.cli.output import print_logged, report
 from posecue.cli.settings import settings_of
-from posecue.errors import LogError
+from posecue.errors import LogError, UsageError
 from posecue.events import json_schema
 from posecue.log import Query, search_file
 from posecue.log.spreadsheet import write_csv
@@ -21,6 +21,8 @@ from posecue.redaction import hide_secrets
 
 
 def existing_log(config_path: Path | None, endpoint: str | None, log: Path | None) -> Path:
+    if endpoint and "://" not in endpoint:
+        raise UsageError("a log file goes after --log, and a config file after --config")
     config = settings_of(config_path, publish=endpoint, log=log, only=("publish", "log"))
     check_endpoint(config.publish)
     if (path := config.log_path) is None:

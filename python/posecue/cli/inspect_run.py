@@ -5,8 +5,8 @@ from pathlib import Path
 from posecue.arrays import Bytes
 from posecue.cli.destination import Destination
 from posecue.cli.loading import load_model
-from posecue.cli.output import report
-from posecue.cli.results import print_json, print_table
+from posecue.cli.output import print_json, report
+from posecue.cli.tables import print_table
 from posecue.errors import UsageError
 from posecue.inspection.summary import ActionSummary, mapped_parts, summarise
 from posecue.video import VideoFile

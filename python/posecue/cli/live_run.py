@@ -7,6 +7,7 @@ import typer
 
 from posecue.cli.output import print_live, report
 from posecue.errors import VideoError
+from posecue.events import Event
 from posecue.monitoring.watching import Watch
 
 
@@ -19,6 +20,15 @@ def run_live(watch: Watch, as_json: bool, should_stop: Callable[[], bool]) -> No
                 failed = True
                 report(str(outcome))
             else:
-                print_live(outcome, as_json)
+                _print_unless_full(outcome, as_json)
     if failed:
         raise typer.Exit(1)
+
+
+def _print_unless_full(event: Event, as_json: bool) -> None:
+    """Output is often sent to the disk that has filled up, and live events must go on."""
+    try:
+        print_live(event, as_json)
+    except OSError as error:
+        if isinstance(error, BrokenPipeError):
+            raise

@@ -5,6 +5,7 @@ import logging
 import sys
 import time
 import traceback
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -18,9 +19,10 @@ _log = logging.getLogger("posecue")
 class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Looked up each time, because a progress bar replaces sys.stderr while it shows.
-        sys.stderr.write(f"posecue: {one_line(record.getMessage())}\n")
-        if record.exc_info:
-            traceback.print_exception(*record.exc_info)
+        with suppress(OSError):  # A full disk must not stop whoever complains of it.
+            sys.stderr.write(f"posecue: {one_line(record.getMessage())}\n")
+            if record.exc_info:
+                traceback.print_exception(*record.exc_info)
 
 
 def log_to_stderr() -> None:

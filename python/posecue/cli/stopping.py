@@ -1,6 +1,12 @@
 """Turns Ctrl-C and SIGTERM into a request, so that open events can be ended."""
 
+import atexit
+import os
+import select
 import signal
+
+_STDOUT = 1
+_PATIENCE_SECONDS = 1.0
 
 
 class StopRequest:
@@ -10,9 +16,19 @@ class StopRequest:
         self._requested = False
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._note)
+        # Python drops its handlers as it exits, and a late alarm would then kill the process.
+        atexit.register(signal.setitimer, signal.ITIMER_REAL, 0)
 
     def __call__(self) -> bool:
         return self._requested
 
     def _note(self, *signal_and_frame: object) -> None:
         self._requested = True
+        signal.signal(signal.SIGALRM, _abandon_stalled_output)
+        signal.setitimer(signal.ITIMER_REAL, _PATIENCE_SECONDS)
+
+
+def _abandon_stalled_output(*signal_and_frame: object) -> None:
+    """Or a write to a pipe that nobody reads, as with `| less`, would outlast the request."""
+    if not select.select([], [_STDOUT], [], 0.3)[1]:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), _STDOUT)

@@ -5,9 +5,8 @@ import sys
 from pathlib import Path
 
 from posecue.cli.loading import simd_target
-from posecue.cli.output import one_line, report
+from posecue.cli.output import one_line, print_json, report
 from posecue.cli.progress import ProgressBar
-from posecue.cli.results import print_json
 from posecue.datasets import read_dataset
 from posecue.errors import ModelError, PosecueError, UsageError
 from posecue.model import Model

@@ -11,7 +11,7 @@ from posecue.model import Model
 from posecue.monitoring.checking import check_sources
 from posecue.monitoring.config import Config
 from posecue.monitoring.plans import Plan, plans_of
-from posecue.monitoring.services import check_services
+from posecue.monitoring.services import check_folders, check_services
 from posecue.video.sources import Transport, parse_sources
 
 
@@ -23,6 +23,8 @@ def all_plans(
     snapshots: bool,
 ) -> list[Plan]:
     """The config file's cameras, and then those on the command line."""
+    if any(source.lower().endswith(".toml") for source in sources):
+        raise UsageError("a config file goes after --config")
     plans = plans_of(config, path) if path else []
     if parsed := parse_sources(sources, transport=transport):
         model = Model.named(config.model, config.size)
@@ -38,6 +40,7 @@ def all_plans(
 def run_check(config: Config, plans: list[Plan], as_json: bool) -> None:
     """Exits with status 1 if a camera fails."""
     check_services(config)
+    check_folders(config, plans)
     failed = False
     for check in check_sources([plan.source for plan in plans]):
         failed |= not check.ok

@@ -10,7 +10,6 @@ from posecue.names import file_name, printable_path
 
 VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"pcue")
-_BUSY_SECONDS = 5.0
 
 # AUTOINCREMENT remembers the newest position after retention has removed its row.
 _SCHEMA = f"""
@@ -44,10 +43,10 @@ def default_log_path(endpoint: str) -> Path:
     return user_data_path("posecue") / f"events-{file_name(place)}.sqlite"
 
 
-def connect(path: Path | None) -> sqlite3.Connection:
+def connect(path: Path | None, busy_seconds: float) -> sqlite3.Connection:
     """To a file that exists, or to memory. Raises LogError if the file is not one of ours."""
     address = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
-    database = sqlite3.connect(address, _BUSY_SECONDS, uri=True, check_same_thread=False)
+    database = sqlite3.connect(address, busy_seconds, uri=True, check_same_thread=False)
     try:
         if not is_blank(database):
             _check_format(database, printable_path(path or ""))

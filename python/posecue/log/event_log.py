@@ -70,6 +70,7 @@ class EventLog:
         self._unwritten: deque[_Row] = deque(maxlen=MOST_UNWRITTEN)
         self._attempted = self._write_due = -float("inf")
         self._has_rows = False
+        self._clock_offset = time.time() - time.monotonic()
         try:
             self._resume()
         except BaseException:
@@ -175,9 +176,10 @@ class EventLog:
         if not isinstance(message, Event):
             return replace(message, run=self.run, position=self.newest)
         position = None if message.type == "update" else self.newest + 1
-        event = self._open[message.id] = replace(message, run=self.run, position=position)
-        if event.type == "end":
-            del self._open[event.id]
+        event = replace(message, run=self.run, position=position)
+        snapshot = self._open.pop(event.id, event).snapshot
+        if event.type != "end":
+            self._open[event.id] = replace(event, snapshot=snapshot)
         if position:
             self.newest, logged = position, max(time.time(), event.time)
             facts = event.time, event.type, event.source, event.action
@@ -208,7 +210,9 @@ class EventLog:
 
     def _prune(self, database: sqlite3.Connection) -> bool:
         """Removes a bounded number of old events, and says whether that was all of them."""
-        oldest_time = time.time() - 86400 * self._retention.keep_days
+        # A clock that leaps forwards by mistake must not age everything at once.
+        now = min(time.time(), self._clock_offset + time.monotonic())
+        oldest_time = now - 86400 * self._retention.keep_days
         most = _PRUNED_AT_ONCE + len(self._unwritten)
         removed = [
             database.execute(

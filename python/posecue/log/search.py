@@ -13,6 +13,7 @@ from posecue.events import Event
 from posecue.log.database import connect, first_logged_since, is_blank, number
 from posecue.names import printable_path
 
+_BUSY_SECONDS = 10.0
 _POSITIONS_AT_ONCE = 1000
 _NAMES = "(SELECT value FROM json_each(?))"
 
@@ -36,7 +37,7 @@ class Query:
 def search_file(path: Path, query: Query) -> Iterator[Event]:
     """`watch` may be writing the file."""
     try:
-        with closing(connect(path)) as database:
+        with closing(connect(path, _BUSY_SECONDS)) as database:
             yield from search(lambda: nullcontext(database), query)
     except (sqlite3.Error, msgspec.DecodeError) as error:
         raise LogError(f"{printable_path(path)}: cannot read the log: {error}") from None

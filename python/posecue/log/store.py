@@ -13,6 +13,8 @@ from posecue.log.database import connect, create_tables, is_blank
 from posecue.names import printable_path
 
 FAILURES = (sqlite3.Error, OSError, LogError)
+# Publishing waits this long for another program that is reading the file.
+_BUSY_SECONDS = 0.2
 
 
 class Store:
@@ -48,7 +50,7 @@ class Store:
             self._take_claim(self.path)
             if not self.path.exists():
                 self.path.touch(0o600)
-        self._database = connect(self.path)
+        self._database = connect(self.path, _BUSY_SECONDS)
         if is_blank(self._database):
             create_tables(self._database)
         return self._database

@@ -12,6 +12,8 @@ from posecue.messaging.inbox import Inbox
 from posecue.messaging.recovery import Answer
 
 ANSWER_SECONDS = 5.0
+# How long a doubt may delay messages, where no event is known to be missing.
+_DOUBT_SECONDS = 1.5
 # Live events matter more than a gap that a publisher who is alive does not fill.
 _MOST_IGNORED = 2
 
@@ -27,6 +29,7 @@ class Asker:
         self.socket: zmq.Socket[bytes] | None = None
         self._inbox, self._endpoint, self._connect = inbox, endpoint, connect
         self._run = ""
+        self._doubted_at: float | None = None
         self._asked_at = self._heard_at = 0.0
         self._ignored = 0
 
@@ -35,6 +38,22 @@ class Asker:
 
     def work(self) -> bool:
         """Call it when the inbox gives nothing. Returns whether the inbox may now have more."""
+        has_more = self._ask() or self._drop_old_doubt()
+        if has_more or not self._inbox.is_only_in_doubt:
+            self._doubted_at = None
+        return has_more
+
+    def _drop_old_doubt(self) -> bool:
+        now = time.monotonic()
+        self._doubted_at = self._doubted_at or now
+        is_old = now >= max(self._doubted_at, self._asked_at) + _DOUBT_SECONDS
+        if not (is_old and self._inbox.is_only_in_doubt):
+            return False
+        self.close()
+        self._inbox.skip_gap()
+        return True
+
+    def _ask(self) -> bool:
         need = self._inbox.need()
         if need is None or need.run != self._run:
             self.close()

@@ -1,7 +1,11 @@
 """Checks ZeroMQ endpoints, as ZeroMQ itself accepts many that can never work."""
 
+import errno
+import os
 import re
+import socket as sockets
 from ipaddress import ip_address
+from pathlib import Path
 
 import zmq
 
@@ -48,6 +52,8 @@ def beside(endpoint: str, port: int | str) -> str:
 def bind(socket: zmq.Socket[bytes], endpoint: str) -> str:
     """Returns the endpoint as ZeroMQ resolved it."""
     socket.ipv6 = _is_ipv6(endpoint)
+    if problem := _taken_path(endpoint):
+        raise EndpointError(f"cannot publish on {endpoint}: {problem}")
     try:
         socket.bind(endpoint.replace("tcp://localhost:", "tcp://127.0.0.1:"))
     except zmq.ZMQError as error:
@@ -70,6 +76,18 @@ def new_socket(context: zmq.Context[zmq.Socket[bytes]], kind: int) -> zmq.Socket
     socket.tcp_keepalive, socket.tcp_keepalive_idle = 1, 10
     socket.tcp_keepalive_intvl, socket.tcp_keepalive_cnt = 5, 3
     return socket
+
+
+def _taken_path(endpoint: str) -> str:
+    """ZeroMQ deletes whatever lies at an ipc path, be it a user's file or another's socket."""
+    path = endpoint.removeprefix("ipc://")
+    if path == endpoint or not os.path.lexists(path):
+        return ""
+    if not Path(path).is_socket():
+        return "a file is there"
+    with sockets.socket(sockets.AF_UNIX) as probe:
+        probe.setblocking(False)
+        return "" if probe.connect_ex(path) == errno.ECONNREFUSED else "Address already in use"
 
 
 def _is_ipv6(endpoint: str) -> bool:

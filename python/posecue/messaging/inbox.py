@@ -12,8 +12,6 @@ from posecue.messaging.recovery import Answer, Question
 
 # Live messages that wait behind a gap. Those pushed out become part of the gap.
 _MOST_HELD = 10_000
-# How long a doubt may delay messages, where no event is known to be missing.
-DOUBT_SECONDS = 1.5
 
 _log = logging.getLogger(__name__)
 
@@ -40,7 +38,6 @@ class Inbox:
         self._held: deque[Message] = deque(maxlen=_MOST_HELD)
         self._ready: deque[Message] = deque()
         self._newest_status: Status | None = None
-        self._doubted_at: float | None = None
 
     def take_live(self, message: Message) -> None:
         self._held.append(message)
@@ -48,6 +45,8 @@ class Inbox:
             self._newest_status = message
 
     def take_answer(self, answer: Answer) -> None:
+        if not self._run and (self._position or 0) > answer.newest:
+            _log.warning("the publisher's log ends at position %d; beginning there", answer.newest)
         if answer.lost:
             _log.warning("%d missed events are no longer in the publisher's log", answer.lost)
         for body in answer.events:
@@ -68,6 +67,11 @@ class Inbox:
     def is_waiting(self) -> bool:
         """After `pop` gave nothing: whether messages are being held back."""
         return bool(self._held)
+
+    @property
+    def is_only_in_doubt(self) -> bool:
+        """Whether it waits just because something may have been missed while connecting."""
+        return bool(self._held) and not self._lacks_events_before(self._held[0])
 
     def need(self) -> Need | None:
         """After `pop` gave nothing: what to ask, if anything can be."""
@@ -109,10 +113,7 @@ class Inbox:
             # A publisher that has come less far than this message has another log.
             newest = self._held[-1]
             return isinstance(newest, Status) and newest.position < _position_before(head)
-        # A first or restarted publisher: something may have been missed while connecting.
-        self._doubted_at = self._doubted_at or time.monotonic()
-        is_over = head.run != self._held[-1].run
-        return is_over or time.monotonic() >= self._doubted_at + DOUBT_SECONDS
+        return head.run != self._held[-1].run
 
     def _owes_the_past(self) -> bool:
         return self._position is None and self._time is not None
@@ -127,7 +128,7 @@ class Inbox:
         self._position, self._time = max(self._position or 0, message.position or 0), message.time
 
     def _move_to(self, run: str, position: int) -> None:
-        self._run, self._position, self._doubted_at = run, position, None
+        self._run, self._position = run, position
 
 
 def _position_before(message: Message) -> int:

@@ -49,6 +49,7 @@ def key_of(place: str, name: str) -> str:
 
 
 def _parsed(path: Path) -> dict[str, Any]:
+    text = ""
     try:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(_MOST_CHARACTERS + 1)
@@ -62,13 +63,17 @@ def _parsed(path: Path) -> dict[str, Any]:
     except RecursionError:
         problem = "its lists are nested too deeply"
     except ValueError as error:
-        problem = _syntax_problem(str(error))
+        problem = _syntax_problem(str(error), text)
     # Raised out here, since a parser's exception holds the whole file.
     raise ConfigError(path, problem)
 
 
-def _syntax_problem(message: str) -> str:
+def _syntax_problem(message: str, text: str) -> str:
     problem = f"not valid TOML: {hide_secrets(message)}"
+    if at := re.search(r"line (\d+), column (\d+)", message):
+        character = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :][:1]
+        if character and not character.isprintable() and not character.isascii():
+            return f"{problem}; an invisible character is there, such as a no-break space"
     if re.match("Unescaped|Invalid hex|Escaped", message):
         return f"{problem}; put text with a backslash in 'single quotes'"
     if re.match("Invalid value|Expected newline", message):
@@ -97,6 +102,8 @@ class _Reader:
         }
         if kind is CameraConfig and isinstance(source := values.get("source"), str):
             values["source"] = self._located(source)
+        if kind is Config and re.match(r"ipc://[^/@*]", endpoint := values.get("publish") or ""):
+            values["publish"] = f"ipc://{self._folder / endpoint.removeprefix('ipc://')}"
         return kind(**values) if len(self.problems) == problems_before else None
 
     def _value(self, value: Any, kind: Any, place: str) -> Any:
@@ -107,7 +114,7 @@ class _Reader:
             for table_kind in _table_kinds(kind):
                 return self.table(value, table_kind, place)
         try:
-            value = expand(value) if isinstance(value, str) else value
+            value = _expanded(value)
             return msgspec.convert(value, kind, strict=False, dec_hook=self._path)
         except (msgspec.ValidationError, UsageError) as error:
             self.problems.append(f"{place}: {_explained(str(error), kind, place)}")
@@ -121,6 +128,12 @@ class _Reader:
     def _located(self, source: str) -> str:
         is_file = source and not source.isdigit() and hide_secrets(source) == source
         return str(self._path(Path, source)) if is_file and "\0" not in source else source
+
+
+def _expanded(value: Any) -> Any:
+    if isinstance(value, list):
+        return [expand(each) if isinstance(each, str) else each for each in value]
+    return expand(value) if isinstance(value, str) else value
 
 
 def _table_kinds(kind: Any) -> Iterator[type[msgspec.Struct]]:

@@ -77,7 +77,7 @@ class EvidenceFolder:
         try:
             work()
             self._error = ""
-        except (OSError, PosecueError) as error:
+        except Exception as error:  # Whatever one file does, the next must be tried.
             self._error = cause_of(error)
             if self._error != error_before:
                 _log.warning("cannot save a snapshot or clip: %s", self._error)
@@ -95,13 +95,20 @@ class EvidenceFolder:
             if (size := draft.stat().st_size) > self._most_bytes:
                 raise PosecueError("one file is larger than most_megabytes")
             while self._bytes + size > self._most_bytes:
-                Path(files[0][0]).unlink(missing_ok=True)
-                self._bytes -= files.popleft()[1]
+                self._remove_oldest()
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
         files.append((str(path), size))
         self._bytes += size
+
+    def _remove_oldest(self) -> None:
+        path, size = self._stock().popleft()
+        self._bytes -= size
+        try:
+            Path(path).unlink(missing_ok=True)
+        except OSError as error:
+            _log.warning("cannot remove %s: %s", path, error.strerror)
 
     def _stock(self) -> deque[tuple[str, int]]:
         """The files and their sizes, oldest first. Drafts that a crash left are removed."""

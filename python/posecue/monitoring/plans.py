@@ -35,6 +35,10 @@ class Plan:
     tape: Tape | None = None
 
     @property
+    def has_evidence(self) -> bool:
+        return self.snapshots or self.tape is not None
+
+    @property
     def actions(self) -> list[str]:
         wanted = self.rules.actions
         return [name for name in self.model.action_names if wanted is None or name in wanted]

@@ -1,10 +1,12 @@
 """Starts everything that a config asks for around the cameras."""
 
 import logging
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 
-from posecue.errors import UsageError
+from posecue.errors import PosecueError, UsageError
 from posecue.log import EventLog, default_log_path
 from posecue.messaging import Publisher
 from posecue.messaging.publisher import check_publishing
@@ -12,6 +14,8 @@ from posecue.monitoring.config import Config
 from posecue.monitoring.evidence_folder import EvidenceFolder
 from posecue.monitoring.plans import Plan
 from posecue.monitoring.watching import Watch
+from posecue.names import printable_path
+from posecue.video.paths import path_exists
 
 _log = logging.getLogger(__name__)
 
@@ -19,6 +23,8 @@ _log = logging.getLogger(__name__)
 def check_services(config: Config) -> None:
     """Raises UsageError for what can be seen to be wrong without starting anything."""
     check_publishing(config.publish, config.keys, config.unprotected)
+    if config.log.enabled and config.log.path and config.log.path.is_dir():
+        raise UsageError(f"{printable_path(config.log.path)} is a folder; the log is a file")
     if config.http:
         from posecue.web.addresses import split_address
 
@@ -29,6 +35,17 @@ def check_services(config: Config) -> None:
         except ModuleNotFoundError:
             raise UsageError("MQTT needs an extra: pip install 'posecue[mqtt]'") from None
         check_mqtt(config.mqtt)
+
+
+def check_folders(config: Config, plans: Sequence[Plan]) -> None:
+    """Raises PosecueError for a folder that could not be written. `watch` itself would go on."""
+    folders = [config.log_path.parent] if config.log_path else []
+    if any(plan.has_evidence for plan in plans):
+        folders.append(_evidence_path(config))
+    for folder in folders:
+        nearest = next(path for path in (folder, *folder.absolute().parents) if path_exists(path))
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise PosecueError(f"{printable_path(folder)} cannot be written to")
 
 
 @contextmanager
@@ -45,8 +62,9 @@ def running(config: Config, plans: Sequence[Plan]) -> Iterator[Watch]:
         )
         stack.enter_context(publisher)
         folder = None
-        if any(plan.snapshots or plan.tape for plan in plans):
-            folder = stack.enter_context(closing(_evidence_folder(config)))
+        if any(plan.has_evidence for plan in plans):
+            folder = EvidenceFolder(_evidence_path(config), config.evidence.most_megabytes * 1e6)
+            stack.callback(folder.close)
         watch = Watch(plans, publisher, folder)
         if config.http:
             from posecue.web.site import open_site
@@ -61,7 +79,6 @@ def running(config: Config, plans: Sequence[Plan]) -> Iterator[Watch]:
         yield watch
 
 
-def _evidence_folder(config: Config) -> EvidenceFolder:
+def _evidence_path(config: Config) -> Path:
     log = config.log_path or default_log_path(config.publish)
-    folder = config.evidence.folder or log.with_name(f"{log.stem}-evidence")
-    return EvidenceFolder(folder, config.evidence.most_megabytes * 1e6)
+    return config.evidence.folder or log.with_name(f"{log.stem}-evidence")

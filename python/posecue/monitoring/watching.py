@@ -87,5 +87,4 @@ class Watch:
 
 
 def _evidence(plan: Plan, folder: EvidenceFolder | None) -> Evidence | None:
-    is_wanted = plan.snapshots or plan.tape
-    return Evidence(folder, plan.snapshots, plan.tape) if folder and is_wanted else None
+    return Evidence(folder, plan.snapshots, plan.tape) if folder and plan.has_evidence else None

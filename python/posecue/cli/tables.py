@@ -1,9 +1,8 @@
-"""Prints a command's whole result: tables for people, or one line of JSON."""
+"""Prints tables for people."""
 
 import sys
 from collections.abc import Sequence
 
-import msgspec
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
@@ -12,12 +11,6 @@ from rich.text import Text
 from posecue.cli.output import one_line
 
 _PIPED_WIDTH = 120
-
-
-def print_json(result: msgspec.Struct | dict[str, object]) -> None:
-    # As bytes, because JSON is UTF-8 whatever the terminal's encoding.
-    sys.stdout.buffer.write(msgspec.json.encode(result) + b"\n")
-    sys.stdout.buffer.flush()
 
 
 def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
