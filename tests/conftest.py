@@ -18,8 +18,9 @@ settings.load_profile("repeatable")
 
 @pytest.fixture(autouse=True)
 def data_home(tmp_path_factory, monkeypatch) -> Path:
-    """Keeps every test out of the user's own event logs and models."""
+    """Keeps every test out of the user's own event logs, models and browser."""
     monkeypatch.setenv("XDG_DATA_HOME", str(home := tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("BROWSER", "true")
     return home / "posecue"
 
 
@@ -55,6 +56,16 @@ def broker(tmp_path):
     _require("mosquitto")
     with Broker(tmp_path) as broker:
         yield broker
+
+
+# Not for the whole session, as Playwright keeps an event loop running on this thread.
+@pytest.fixture(scope="module")
+def browser():
+    _require("chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

@@ -4,7 +4,9 @@ import zlib
 from collections.abc import Iterable
 
 import cv2
+import numpy as np
 
+from posecue.arrays import Floats
 from posecue.events import Box, Event
 from posecue.video import Image
 
@@ -21,6 +23,7 @@ _PALETTE = (
     (110, 110, 255),
     (220, 230, 60),
 )
+_FLOW_COLOUR, _FLOW_STRETCH, _LEAST_FLOW = (80, 255, 190), 2, 0.3
 _BLACK = (0, 0, 0)
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
@@ -35,6 +38,18 @@ def draw_events(image: Image, events: Iterable[Event]) -> None:
         top_left, bottom_right = _corners(event.box, image)
         cv2.rectangle(image, top_left, bottom_right, colour, round(1.5 * unit))
         _draw_label(image, f"{event.action} {event.score:.2f}", top_left, colour, unit)
+
+
+def draw_flow(image: Image, flow: Floats) -> None:
+    """Draws a stroke along the motion of every second block of [row, column, x and y], in place."""
+    block = np.divide(image.shape[1::-1], flow.shape[1::-1])
+    rows, columns = np.nonzero(np.hypot(*flow[::2, ::2].transpose(2, 0, 1)) >= _LEAST_FLOW)
+    heads = (2 * np.column_stack([columns, rows]) + 0.5) * block
+    tails = heads - flow[2 * rows, 2 * columns] * block * _FLOW_STRETCH / 4
+    weight = max(1, round(min(image.shape[:2]) / 480))
+    strokes = np.stack([tails, heads], axis=1).round().astype(np.int32)
+    cv2.polylines(image, list(strokes), False, _FLOW_COLOUR, weight, cv2.LINE_AA)
+    cv2.polylines(image, list(strokes[:, [1, 1]]), False, _FLOW_COLOUR, 2 * weight + 1, cv2.LINE_AA)
 
 
 def to_jpeg(image: Image, quality: int = 85) -> bytes:

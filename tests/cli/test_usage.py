@@ -15,7 +15,9 @@ def assert_one_line(result, status, text):
     assert not shows_password(line)
 
 
-@pytest.mark.parametrize("command", ["", "demo", "watch", "scan", "listen", "events", "keys"])
+@pytest.mark.parametrize(
+    "command", ["", "demo", "watch", "scan", "listen", "events", "keys", "teach"]
+)
 def test_help_has_an_example(command):
     result = run_posecue(*command.split(), "--help")
     assert result.returncode == 0

@@ -57,3 +57,11 @@ def tag_display(video: Path, path: Path, degrees: float, *, mirrored: bool = Fal
                 packet.stream = stream
                 target.mux(packet)
     return path
+
+
+def joined(clips, path: Path) -> Path:
+    """One after another, at 320x240 and 15 frames a second."""
+    inputs = [word for clip in clips for word in ("-i", clip)]
+    filters = f"concat=n={len(clips)},fps=15,scale=320:240"
+    ffmpeg(*inputs, "-filter_complex", filters, "-bf", 0, "-g", 15, "-crf", 16, path)
+    return path

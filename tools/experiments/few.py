@@ -43,8 +43,8 @@ def run(arguments: Namespace, bench: Workbench) -> None:
             _right(model, data, [row for row in others if row["set"] != home]),
         )
         print_row(person, *map(_share, outcomes), seconds_cell(seconds))
-        for measure, outcome in zip(_MEASURES, outcomes, strict=True):
-            total[measure] += outcome
+        for column, outcome in zip(_MEASURES, outcomes, strict=True):
+            total[column] += outcome
     print_row("Together", *map(_share, total.values()), "")
 
 

@@ -16,6 +16,7 @@ from posecue.cli.listen import listen
 from posecue.cli.loading import simd_target
 from posecue.cli.output import log_to_stderr, report
 from posecue.cli.scan import scan
+from posecue.cli.teach import teach
 from posecue.cli.train import train
 from posecue.cli.watch import watch
 from posecue.errors import PosecueError, UsageError
@@ -28,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, watch, scan, listen, events, keys, train):
+for command in (demo, watch, scan, listen, events, keys, teach, train):
     app.command()(command)
 app.command("eval")(evaluate)
 app.command()(inspect)

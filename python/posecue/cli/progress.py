@@ -1,4 +1,4 @@
-"""The progress bar of `scan`."""
+"""Progress bars."""
 
 import sys
 from collections.abc import Iterator
@@ -9,14 +9,14 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Column
 
-from posecue.cli.output import one_line
+from posecue.cli.output import one_line, report
 
 
 class ProgressBar:
     """One bar over several passes through files, on standard error if that is a terminal."""
 
     def __init__(self, passes: int) -> None:
-        label = Column(no_wrap=True, max_width=40)
+        label = Column(no_wrap=True, max_width=64)
         self._progress = Progress(
             TextColumn("{task.description}", markup=False, table_column=label),
             BarColumn(),
@@ -35,6 +35,9 @@ class ProgressBar:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._progress.live.stop()
 
     def show(self, label: str, passes_done: float) -> None:
@@ -46,3 +49,19 @@ class ProgressBar:
         self._progress.live.stop()
         yield
         self._progress.start()
+
+
+class StageBar(ProgressBar):
+    """A bar for each stage on a terminal, and elsewhere a line."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
+        self._stage = ""
+
+    def __call__(self, stage: str, share: float) -> None:
+        if stage != self._stage:
+            self._stage = stage
+            self._progress.reset(self._task, description=stage)
+            if not sys.stderr.isatty():
+                report(stage)
+        self._progress.update(self._task, completed=share)

@@ -16,6 +16,7 @@ def settings_of(
     log: Path | None = None,
     no_log: bool = False,
     http: str | None = None,
+    view: bool = False,
     **options: object,
 ) -> Config:
     """`options` are top-level keys. Those that are None were not given."""
@@ -24,6 +25,7 @@ def settings_of(
     config = read_config(path, only) if path else Config()
     if log or no_log:
         options["log"] = replace(config.log, path=log, enabled=not no_log)
-    if http is not None:
-        options["http"] = replace(config.http or HttpConfig(), address=http)
+    if http is not None or view:
+        own = config.http or HttpConfig()
+        options["http"] = replace(own, address=http or own.address, view=view or own.view)
     return replace(config, **{key: value for key, value in options.items() if value is not None})

@@ -1,32 +1,15 @@
 """The work of `posecue train`."""
 
 import os
-import sys
 from pathlib import Path
 
 from posecue.cli.loading import simd_target
-from posecue.cli.output import one_line, print_json, report
-from posecue.cli.progress import ProgressBar
+from posecue.cli.output import one_line, print_json
+from posecue.cli.progress import StageBar
 from posecue.datasets import read_dataset
 from posecue.errors import ModelError, PosecueError, UsageError
 from posecue.model import Model
 from posecue.names import printable_path
-
-
-class _StageBar(ProgressBar):
-    """A bar for each stage on a terminal, and elsewhere a line."""
-
-    def __init__(self) -> None:
-        super().__init__(1)
-        self._stage = ""
-
-    def __call__(self, stage: str, share: float) -> None:
-        if stage != self._stage:
-            self._stage = stage
-            self._progress.reset(self._task, description=stage)
-            if not sys.stderr.isatty():
-                report(stage)
-        self._progress.update(self._task, completed=share)
 
 
 def run_training(
@@ -39,7 +22,7 @@ def run_training(
     from posecue.training import Options, train
 
     try:
-        with _StageBar() as bar:
+        with StageBar() as bar:
             model = train(dataset, Options(poses=poses, seed=seed), cache, bar)
     except KeyboardInterrupt:
         raise PosecueError("stopped; the same command goes on from here") from None

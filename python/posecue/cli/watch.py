@@ -37,6 +37,7 @@ def watch(
     unprotected: UnprotectedOption = False,
     log: LogOption = None,
     no_log: Annotated[bool, typer.Option("--no-log", help="Keep no event log on disk.")] = False,
+    view: Annotated[bool, typer.Option("--view", help="Serve the live page.")] = False,
     http: HttpOption = None,
     transport: Annotated[
         Literal["tcp", "udp"], typer.Option(help="How RTSP reaches each SOURCE.")
@@ -55,7 +56,7 @@ def watch(
 
     \b
     Examples:
-      posecue watch 0
+      posecue watch 0 --view
       posecue watch 'door=rtsp://user:password@192.168.1.20/stream' desk=0
       posecue watch --config cameras.toml --check
     """
@@ -77,6 +78,7 @@ def watch(
         log=log,
         no_log=no_log,
         http=http,
+        view=view,
     )
     plans = all_plans(config, config_path, sources or [], transport, snapshots)
     if check:

@@ -28,7 +28,7 @@ def all_plans(
     plans = plans_of(config, path) if path else []
     if parsed := parse_sources(sources, transport=transport):
         model = Model.named(config.model, config.size)
-        plans += [Plan(source, model) for source in parsed]
+        plans += [Plan(source, model, config.model) for source in parsed]
     for source in parsed:
         if source.name in config.cameras:
             raise UsageError(f"two sources are named {source.name}")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from posecue.arrays import Bytes
+from posecue.arrays import Bytes, Floats
 from posecue.detection.reporter import Reporter
 from posecue.detection.sight import Sight
 from posecue.detection.steps import Stepper
@@ -56,6 +56,14 @@ class Detector:
     def stages(self) -> dict[str, tuple[float, int]]:
         """For profiling: the core's seconds and work by stage, since the frames' size changed."""
         return self._stepper.stages
+
+    def moments(self) -> list[Event]:
+        """For drawing: an update for each recent frame whose action the last one confirmed."""
+        return self._reporter.moments()
+
+    def picture_and_flow(self) -> tuple[Bytes, Floats]:
+        """Of the last frame, at the working size. Flow is in pixels, for each block of 4x4."""
+        return self._stepper.picture_and_flow()
 
     def wants(self, time: float) -> bool:
         """Whether `process` would look at a frame of this time, or skip it as too soon."""

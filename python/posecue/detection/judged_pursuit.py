@@ -27,9 +27,13 @@ _APART_EVIDENCE, _APART_TORSOS = 2.0, 0.8
 
 class JudgedPursuit(Pursuit):
     def __init__(self, model: Model) -> None:
-        super().__init__(model)
+        super().__init__(model, judged=True)
         self._repeats = np.array([action.repeats for action in model.actions])
-        self._memory = np.where(self._repeats, np.array([[1], [1], [0]]) / 2, 1 / 3)
+        has_likeness = np.array([action.likeness is not None for action in model.actions])
+        self._leads = np.where(
+            self._repeats & ~has_likeness, _REPEATING_LEAD_SECONDS, _ONE_OFF_LEAD_SECONDS
+        )
+        self._memory = np.where(self._repeats | has_likeness, np.array([[1], [1], [0]]) / 2, 1 / 3)
         self._earlier: dict[int, Floats] = {}
         self._owners: WeakKeyDictionary[Episode, Look] = WeakKeyDictionary()
 
@@ -52,7 +56,7 @@ class JudgedPursuit(Pursuit):
         return [episode for episode in moved if episode]
 
     def _beliefs(self, time: float, looks: Sequence[Look], verdicts: Floats) -> Floats:
-        """The mean of each person's last two verdicts, or three for a one-off action."""
+        """The mean of each person's last two verdicts, or three for the judge's one-off actions."""
         verdicts = np.maximum(verdicts, _LEAST_VERDICT)
         is_lost = [time - look.sightings[-1].candidates.time > _LOST_SECONDS for look in looks]
         # Whoever is lost may have fallen, but what moves on from there is someone else.
@@ -106,7 +110,7 @@ class JudgedPursuit(Pursuit):
         if episode is None:
             if self._is_explained(look, belief, time):
                 return None
-            lead = _REPEATING_LEAD_SECONDS if self._repeats[action] else _ONE_OFF_LEAD_SECONDS
+            lead = self._leads[action]
             path = _path(look, action, after=time - lead) or _path(look, action, -np.inf)[-1:]
             self.episodes.append(episode := Episode.along(path, action, belief, time))
             self._owners[episode] = look

@@ -19,7 +19,7 @@ _CLEARLY_BETTER, _ECHO_REACH = 1.5, 0.6
 
 class PathPursuit(Pursuit):
     def __init__(self, model: Model) -> None:
-        super().__init__(model)
+        super().__init__(model, judged=False)
         self._beam = beam_of(model)
         # The boxes that events have used within the window, by time and action.
         self._used: dict[tuple[float, int], list[Floats]] = {}

@@ -10,8 +10,12 @@ from posecue.model import Model
 
 
 class Pursuit(ABC):
-    def __init__(self, model: Model) -> None:
-        self._thresholds = np.array([action.threshold for action in model.actions])
+    """Follows either the actions that are judged, or the others."""
+
+    def __init__(self, model: Model, judged: bool) -> None:
+        self._thresholds = np.array(
+            [action.threshold if action.is_judged == judged else np.inf for action in model.actions]
+        )
         self.episodes: list[Episode] = []
 
     def expire(self, time: float) -> list[Episode]:

@@ -16,6 +16,7 @@ class Reporter:
         self._model = model
         self._pursuit = pursuit_of(model)
         self._reports: dict[Episode, Report] = {}
+        self._moved: list[Episode] = []
 
     @property
     def open_ids(self) -> list[str]:
@@ -24,15 +25,19 @@ class Reporter:
     def advance(self, step: Step) -> list[Event]:
         events = self.finish() if step.starts_afresh else []
         events += [self._reports.pop(episode).end() for episode in self._pursuit.expire(step.time)]
-        for episode in self._pursuit.advance(step.sight) if step.sight else ():
+        self._moved = self._pursuit.advance(step.sight) if step.sight else []
+        for episode in self._moved:
             if episode not in self._reports:
                 self._reports[episode] = Report(episode, self._model, self.source, step.size)
             events += self._reports[episode].progress()
         return events
 
+    def moments(self) -> list[Event]:
+        return [event for episode in self._moved for event in self._reports[episode].moments()]
+
     def finish(self) -> list[Event]:
         """Ends the open events."""
         events = [report.end() for report in self._reports.values()]
-        self._reports.clear()
+        self._reports, self._moved = {}, []
         self._pursuit = pursuit_of(self._model)
         return events

@@ -61,9 +61,14 @@ class Report:
     def end(self) -> Event:
         return self._event("end", self._track.rows())
 
-    def _event(self, kind: Literal["start", "update", "end"], track: list[TrackRow]) -> Event:
+    def moments(self) -> list[Event]:
+        return [self._event("update", [], node) for node in range(len(self._episode.fresh))]
+
+    def _event(
+        self, kind: Literal["start", "update", "end"], track: list[TrackRow], node: int = -1
+    ) -> Event:
         episode, action = self._episode, self._model.actions[self._episode.action]
-        candidates, row = episode.fresh[-1]
+        candidates, row = episode.fresh[node]
         matches = candidates.matches
         names = self._model.actions[candidates.action[row]].part_names
         half = float(matches.cell_size[row]) * PART_CELLS / 4
@@ -79,8 +84,8 @@ class Report:
             action=action.name,
             score=round(action.score(episode.peak), 3),
             start=episode.start,
-            time=episode.time,
-            box=self._fractions(episode.box.tolist()),
+            time=candidates.time,
+            box=self._fractions(candidates.boxes[row].tolist()),
             pose=self._pose,
             parts={name: box for name, box in parts.items() if box[0] < box[2] and box[1] < box[3]},
             track=track,

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from posecue import _core
-from posecue.arrays import Bytes, Floats
+from posecue.arrays import Bytes, Floats, Integers
 from posecue.detection.candidates import Candidates, matcher_of, read_candidates
 from posecue.detection.people import Crowd, Look
+from posecue.detection.verdicts import Jury
 from posecue.model import Model
 
 # Every size of person is looked for in the whole picture about this often.
@@ -33,23 +34,36 @@ class Observer:
         self._model, self._snippet, self._size = model, snippet, size
         self._cascade = matcher_of(model).cascade
         self._crowd = Crowd(model, size[1])
+        self._jury = Jury(model)
+        self._needs_paths = not all(action.is_judged for action in model.actions)
         self._turn = 0
 
     def see(self, time: float, seconds: float) -> Sight:
         """Takes each snippet that is complete."""
-        if not self._model.judge:
-            table = self._cascade.search(self._snippet)
-            return Sight(time, read_candidates(self._model, table, self._size, time, seconds))
         candidates, looks = self.follow(time, seconds)
         if not looks:
             return Sight(time, candidates)
-        return Sight(time, candidates, looks, self._model.judge.verdicts(*self.describe(looks)))
+        return Sight(
+            time, candidates, looks, self._jury.verdicts(time, looks, *self.describe(looks))
+        )
 
     def follow(self, time: float, seconds: float) -> tuple[Candidates | None, list[Look]]:
+        table = (
+            self._cascade.search(self._snippet) if self._needs_paths else self._sweep(time, seconds)
+        )
+        candidates = read_candidates(self._model, table, self._size, time, seconds)
+        return candidates, self._crowd.advance(time, candidates) if self._model.is_judged else []
+
+    def describe(self, looks: Sequence[Look]) -> tuple[Bytes, Floats]:
+        """What the judge is shown: histories and support."""
+        anchors = np.array([look.anchor for look in looks], np.float32)
+        return self._snippet.history(anchors), np.array([look.support for look in looks])
+
+    def _sweep(self, time: float, seconds: float) -> Integers:
         """With a judge to name actions, the templates need only keep hold of people."""
         self._turn = (self._turn + 1) % (1 << 30)
         expected = self._crowd.expected(time)
-        table = self._cascade.search(
+        return self._cascade.search(
             self._snippet,
             most=_MOST_CANDIDATES,
             per_place=_PER_PLACE,
@@ -58,10 +72,3 @@ class Observer:
             admitted=_ADMITTED,
             hits=_HITS,
         )
-        candidates = read_candidates(self._model, table, self._size, time, seconds)
-        return candidates, self._crowd.advance(time, candidates)
-
-    def describe(self, looks: list[Look]) -> tuple[Bytes, Floats]:
-        """What the judge is shown: histories and support."""
-        anchors = np.array([look.anchor for look in looks], np.float32)
-        return self._snippet.history(anchors), np.array([look.support for look in looks])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from posecue import _core
-from posecue.arrays import Bytes
+from posecue.arrays import Bytes, Floats
 from posecue.detection.clock import follows, is_due
 from posecue.detection.lighting import Lighting
 from posecue.detection.links import SNIPPET_SECONDS
@@ -37,6 +37,11 @@ class Stepper:
     def stages(self) -> dict[str, tuple[float, int]]:
         return self._snippet.stages() if self._snippet else {}
 
+    def picture_and_flow(self) -> tuple[Bytes, Floats]:
+        if self._snippet is None:
+            raise ValueError("no frame has been given yet")
+        return self._snippet.picture(), self._snippet.flow()
+
     def wants(self, time: float) -> bool:
         return is_due(time, self._time)
 
@@ -48,7 +53,7 @@ class Stepper:
             geometry = self._model.geometry
             self._frame_shape = frame.shape[:2]
             self._size = geometry.working_size(frame.shape[1], frame.shape[0])
-            self._snippet = geometry.snippet(self._size, keeps_history=bool(self._model.judge))
+            self._snippet = geometry.snippet(self._size, keeps_history=self._model.is_judged)
         elif is_relit or not follows(time, self._time):
             self.forget()
         starts_afresh = self._time is None

@@ -10,16 +10,17 @@ from posecue.detection.reports import Track
 from posecue.detection.sight import Sight
 from posecue.evaluation.truth import as_fractions
 from posecue.evaluation.tubes import Detection, Tube
-from posecue.model import Model
+from posecue.model import Action, Model
 
 _PATH_SCORE_SHARE, _LOG_ODDS_DROP = 0.25, 2.0
 
 
 def with_lowered_thresholds(model: Model) -> Model:
-    def lowered(threshold: float) -> float:
-        return threshold - _LOG_ODDS_DROP if model.judge else _PATH_SCORE_SHARE * threshold
+    def lowered(action: Action) -> float:
+        threshold = action.threshold
+        return threshold - _LOG_ODDS_DROP if action.is_judged else _PATH_SCORE_SHARE * threshold
 
-    actions = (replace(a, threshold=lowered(a.threshold)) for a in model.actions)
+    actions = (replace(a, threshold=lowered(a)) for a in model.actions)
     return replace(model, actions=tuple(actions))
 
 

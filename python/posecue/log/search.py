@@ -16,6 +16,7 @@ from posecue.names import printable_path
 _BUSY_SECONDS = 10.0
 _POSITIONS_AT_ONCE = 1000
 _NAMES = "(SELECT value FROM json_each(?))"
+_ALL_NAMES = "lower(source || ' ' || action || ' ' || json_extract(body, '$.zones'))"
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Query:
     actions: Sequence[str] = ()
     zones: Sequence[str] = ()
     types: Sequence[str] = ()
+    words: Sequence[str] = ()  # each is part of the name of the source, the action or a zone
     since: float | None = None
     until: float | None = None
     # Positions.
@@ -71,6 +73,7 @@ def _conditions(query: Query) -> tuple[str, list[object]]:
     lists = {
         f"source IN {_NAMES}": query.sources,
         f"action IN {_NAMES}": query.actions,
+        f"NOT EXISTS ({_NAMES[1:-1]} WHERE NOT instr({_ALL_NAMES}, lower(value)))": query.words,
         f"type IN {_NAMES}": query.types,
         f"EXISTS (SELECT 1 FROM json_each(body, '$.zones') WHERE value IN {_NAMES})": query.zones,
     }

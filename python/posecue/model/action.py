@@ -1,12 +1,15 @@
 """An action: its templates, how they follow one another, and when a path of them is an event."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from posecue.arrays import Floats
+from posecue.model.likeness import Likeness
 from posecue.model.templates import Templates
 
 SCENE_MAP_SIZE = (36, 48)
+# Under these thresholds, for log-odds and for path scores, anyone who moves starts an event.
+LOWEST_VERDICT, LOWEST_PATH = -1.0, 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +41,7 @@ class Action:
     linking: Linking
     least_moving: float  # the share of a root's window that must move for it to be searched
     least_person: float  # the score that the person template must reach there
-    threshold: float  # what starts an event: a path score or, in a model with a judge, log-odds
+    threshold: float  # what starts an event: a path score or, if it is judged, log-odds
     slope: float  # an event's score is sigmoid(slope * the highest of those + intercept)
     intercept: float
     repeats: bool = True  # whether poses may come in any order, or only from first to last
@@ -46,10 +49,18 @@ class Action:
     scene_map: Floats | None = None
     # In a model with a judge: this action's weights in its last layer, its bias and its trust.
     judge_weights: Floats | None = None
+    likeness: Likeness | None = None  # instead of those, for an action with few clips
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether a second stage names it, in log-odds, rather than its paths' scores."""
+        return self.judge_weights is not None or self.likeness is not None
 
     def score(self, strength: float) -> float:
         """From 0 to 1, for a value on the scale of `threshold`."""
         return (1 + math.tanh((self.slope * strength + self.intercept) / 2)) / 2
 
-    def strength(self, score: float) -> float:
-        return (2 * math.atanh(2 * score - 1) - self.intercept) / self.slope
+    def starting_at(self, score: float) -> "Action":
+        strength = (2 * math.atanh(2 * score - 1) - self.intercept) / self.slope
+        lowest = LOWEST_VERDICT if self.is_judged else LOWEST_PATH
+        return replace(self, threshold=max(strength, lowest))

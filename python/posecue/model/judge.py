@@ -1,17 +1,23 @@
 """The second stage: a small network that names what a person does, from the motion around them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from posecue._core import HISTORY_CHANNELS, convolve
+from posecue._core import HISTORY_CHANNELS, HISTORY_MEASURES, convolve
 from posecue.arrays import Bytes, Floats
 
 # Each layer's window side, step and outputs. They shrink the history's grid to one cell.
 _HIDDEN = ((1, 1, 32), (4, 2, 48), (3, 1, 64), (3, 1, 96))
 ACTION_WEIGHTS = _HIDDEN[-1][-1] + 3  # the last layer's column, its bias and the trust
 INPUT_SCALE = np.float32(1 / 64)
+# A history's channels, as [stretch of time, measure].
+STRETCH_CHANNELS = np.arange(HISTORY_CHANNELS // HISTORY_MEASURES * HISTORY_MEASURES).reshape(
+    -1, HISTORY_MEASURES
+)
+_MIRRORED = np.arange(HISTORY_CHANNELS)
+_MIRRORED[STRETCH_CHANNELS[:, [0, 2]]] = STRETCH_CHANNELS[:, [2, 0]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,14 +51,24 @@ class Judge:
 
     def verdicts(self, histories: Bytes, support: Floats) -> Floats:
         """[person, action], as `support` is."""
-        *_, last = self.outputs(histories * INPUT_SCALE)
-        return last[:, 0, 0] + self.backing(support)
+        return log_odds(self.layers, histories) + self.backing(support)
 
     def backing(self, support: Floats) -> Floats:
         return self.trust[0] * support + self.trust[1] * support.max(axis=1, keepdims=True)
 
-    def outputs(self, cells: Floats) -> Iterator[Floats]:
-        """Each layer's. The caller may change one in place before the next is made from it."""
-        for layer in self.layers:
-            is_hidden = layer is not self.layers[-1]
-            yield (cells := convolve(cells, layer.weights, layer.bias, layer.step, is_hidden))
+
+def outputs(layers: Sequence[Layer], cells: Floats) -> Iterator[Floats]:
+    """Each layer's. The caller may change one in place before the next is made from it."""
+    for layer in layers:
+        is_hidden = layer is not layers[-1]
+        yield (cells := convolve(cells, layer.weights, layer.bias, layer.step, is_hidden))
+
+
+def log_odds(layers: Sequence[Layer], histories: Bytes) -> Floats:
+    """[person, action], from motion alone."""
+    *_, last = outputs(layers, histories * INPUT_SCALE)
+    return last[:, 0, 0]
+
+
+def mirrored_histories(histories: Bytes) -> Bytes:
+    return histories[:, :, ::-1].take(_MIRRORED, axis=3)

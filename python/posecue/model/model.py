@@ -19,8 +19,6 @@ from posecue.names import printable_path
 from posecue.redaction import hide_secrets
 
 BUNDLED_PATH = Path(__file__).with_name("bundled.npz")
-# Under these thresholds, for log-odds and for path scores, anyone who moves starts an event.
-LOWEST_VERDICT, LOWEST_PATH = -1.0, 2.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,16 +30,21 @@ class Model:
     person: Templates
     background: Background
     judge_layers: tuple[Layer, ...] = ()  # all but the last, whose columns the actions hold
+    # For actions with a likeness: a whole network that knows common actions, to tell them from.
+    rivals: tuple[Layer, ...] = ()
 
-    def __post_init__(self) -> None:
-        if self.judge_layers and any(action.judge_weights is None for action in self.actions):
-            raise ValueError("in a model with a judge, every action needs weights for it")
+    @cached_property
+    def is_judged(self) -> bool:
+        """Whether any action is."""
+        return any(action.is_judged for action in self.actions)
 
     @cached_property
     def judge(self) -> Judge | None:
-        if not self.judge_layers:
+        """For the actions that have weights in it, in their order."""
+        weights = [a.judge_weights for a in self.actions if a.judge_weights is not None]
+        if not weights:
             return None
-        columns = np.array([action.judge_weights for action in self.actions]).T.copy()
+        columns = np.array(weights).T.copy()
         last = Layer(columns[None, None, :-3], columns[-3], step=1)
         return Judge((*self.judge_layers, last), columns[-2:])
 
@@ -61,10 +64,8 @@ class Model:
         self.check_names(scores)
         if not all(0.001 <= score <= 0.999 for score in scores.values()):
             raise UsageError("a threshold is a score from 0.001 to 0.999")
-        lowest = LOWEST_VERDICT if self.judge else LOWEST_PATH
         actions = tuple(
-            replace(a, threshold=max(a.strength(scores[a.name]), lowest)) if a.name in scores else a
-            for a in self.actions
+            a.starting_at(scores[a.name]) if a.name in scores else a for a in self.actions
         )
         return replace(self, actions=actions) if scores else self
 

@@ -14,6 +14,7 @@ from posecue.model.archive import LARGEST_VALUE, Archive, open_archive, write_ar
 from posecue.model.background import Background
 from posecue.model.geometry import Geometry
 from posecue.model.judge import ACTION_WEIGHTS, Judge, Layer
+from posecue.model.likeness import Likeness
 from posecue.model.model import Model
 from posecue.model.templates import Templates
 
@@ -25,6 +26,7 @@ _HALF_PRECISION = {"root_shape", "root_motion", "part_shape", "part_motion", "co
 
 _Name = Annotated[str, Meta(min_length=1, max_length=200)]
 _Number = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
+_Traces = Annotated[int, Meta(ge=0, le=1024)]
 _Positive = Annotated[float, Meta(gt=0, le=LARGEST_VALUE)]
 
 
@@ -55,6 +57,9 @@ class _ActionHeader(msgspec.Struct):
     intercept: _Number
     repeats: bool
     has_scene_map: bool
+    is_unknown_to_judge: bool = False
+    examples: _Traces = 0  # of its likeness, if it has one
+    counterexamples: _Traces = 0
 
 
 class _Header(_Version):
@@ -62,6 +67,10 @@ class _Header(_Version):
     person: _Counts
     actions: Annotated[list[_ActionHeader], Meta(min_length=1)]
     has_judge: bool = False  # not in version 1
+    rivals: Annotated[int, Meta(ge=0, le=MOST_SHAPES)] = 0
+
+    def is_in_judge(self, action: _ActionHeader) -> bool:
+        return self.has_judge and not action.is_unknown_to_judge
 
 
 _SCALARS = (
@@ -88,7 +97,8 @@ def read_model(path: Path) -> Model:
             ),
             _read_templates(archive, "person", geometry, header.person),
             Background(**archive.arrays("background", Background.layout(geometry))),
-            _read_judge_layers(archive) if header.has_judge else (),
+            _read_layers(archive, "judge", Judge.layout(1)[:-1] if header.has_judge else []),
+            _read_layers(archive, "rivals", Judge.layout(header.rivals) if header.rivals else []),
         )
 
 
@@ -106,8 +116,11 @@ def _read_header(text: bytes) -> _Header:
         raise ModelError(f"it has more than {MOST_SHAPES} shapes")
     if any(len(action.part_names) != action.counts.parts for action in header.actions):
         raise ModelError("an action's parts and their names differ in number")
-    if not header.has_judge and any(action.threshold <= 0 for action in header.actions):
-        raise ModelError("a threshold on path scores must be above 0")
+    for action in header.actions:
+        if action.threshold <= 0 and not (header.is_in_judge(action) or action.examples):
+            raise ModelError("a threshold on path scores must be above 0")
+        if action.examples and not header.rivals:
+            raise ModelError("an action's examples have no rivals")
     return header
 
 
@@ -123,8 +136,10 @@ def _read_action(archive: Archive, prefix: str, header: _Header, row: _ActionHea
     templates = _read_templates(archive, prefix, header.geometry, row.counts)
     arrays = archive.arrays(prefix, Linking.layout(templates.count, templates.parts))
     maps = {"scene_map": (templates.parts, *SCENE_MAP_SIZE)} if row.has_scene_map else {}
-    weights = {"judge_weights": (ACTION_WEIGHTS,)} if header.has_judge else {}
+    weights = {"judge_weights": (ACTION_WEIGHTS,)} if header.is_in_judge(row) else {}
+    traces = Likeness.layout(row.examples, row.counterexamples, header.rivals)
     return Action(
+        likeness=Likeness(**archive.arrays(prefix, traces)) if row.examples else None,
         scene_map=archive.arrays(prefix, maps).get("scene_map"),
         judge_weights=archive.arrays(prefix, weights).get("judge_weights"),
         templates=templates,
@@ -133,10 +148,14 @@ def _read_action(archive: Archive, prefix: str, header: _Header, row: _ActionHea
     )
 
 
-def _read_judge_layers(archive: Archive) -> tuple[Layer, ...]:
+def _read_layers(
+    archive: Archive, prefix: str, layout: list[tuple[tuple[int, ...], int]]
+) -> tuple[Layer, ...]:
     return tuple(
-        Layer(**archive.arrays(f"judge/{index}", {"weights": axes, "bias": axes[-1:]}), step=step)
-        for index, (axes, step) in enumerate(Judge.layout(actions=1)[:-1])
+        Layer(
+            **archive.arrays(f"{prefix}/{index}", {"weights": axes, "bias": axes[-1:]}), step=step
+        )
+        for index, (axes, step) in enumerate(layout)
     )
 
 
@@ -146,6 +165,9 @@ def write_model(model: Model, path: Path) -> None:
             counts=_Counts.of(action.templates),
             rescaling=action.linking.rescaling,
             has_scene_map=action.scene_map is not None,
+            is_unknown_to_judge=action.judge_weights is None,
+            examples=len(action.likeness.examples) if action.likeness else 0,
+            counterexamples=len(action.likeness.counterexamples) if action.likeness else 0,
             **{name: getattr(action, name) for name in _SCALARS},
         )
         for action in model.actions
@@ -157,13 +179,15 @@ def write_model(model: Model, path: Path) -> None:
         _Counts.of(model.person),
         rows,
         bool(model.judge),
+        len(model.rivals[-1].bias) if model.rivals else 0,
     )
     arrays = _arrays("person", model.person) | _arrays("background", model.background)
     for index, action in enumerate(model.actions):
-        for holder in (action, action.templates, action.linking):
+        for holder in filter(None, (action, action.templates, action.linking, action.likeness)):
             arrays |= _arrays(f"actions/{index}", holder)
-    for index, layer in enumerate(model.judge_layers):
-        arrays |= _arrays(f"judge/{index}", layer)
+    for prefix, layers in (("judge", model.judge_layers), ("rivals", model.rivals)):
+        for index, layer in enumerate(layers):
+            arrays |= _arrays(f"{prefix}/{index}", layer)
     write_archive(path, msgspec.json.encode(header), arrays)
 
 

@@ -2,10 +2,13 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 
+from posecue.arrays import Bytes, Floats
 from posecue.detection import Detector
-from posecue.events import Message, State, Status
+from posecue.events import Event, Message, State, Status
 from posecue.monitoring.evidence import Evidence
 from posecue.monitoring.plans import Plan
 from posecue.monitoring.rules import Sieve
@@ -21,6 +24,17 @@ _RELEASE_SECONDS, _LAST_FILES_SECONDS = 0.3, 0.8
 _log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Glimpse:
+    frame: Frame
+    moments: list[Event]  # see Detector.moments
+    picture: Bytes  # grey, at the working size
+    flow: Floats
+
+
+Tap = Callable[[Glimpse], None]
+
+
 class Camera:
     """Watches one source on the thread that calls `run`. `send` must not block."""
 
@@ -29,10 +43,11 @@ class Camera:
     ) -> None:
         self.name = plan.source.name
         self._send, self._evidence = send, evidence
-        self._pipeline = Pipeline(
-            Detector(plan.model, source=self.name, thresholds=plan.thresholds)
-        )
-        self._sieve = Sieve(plan.rules)
+        # Any thread may give it another plan for the same source. It is taken up at the next frame.
+        self.plan = self._plan_in_use = plan
+        self.has_ended = False
+        self._pipeline, self._sieve = Pipeline(self._new_detector()), Sieve(plan.rules)
+        self._taps: list[Tap] = []
         self._clock = UnixClock()
         self._feed = Feed(plan.source, self._clock)
         self._state: tuple[State, str] = ("connecting", "")
@@ -49,10 +64,20 @@ class Camera:
         try:
             reason = self._follow_feed(should_stop)
         finally:
+            self.has_ended = True
             self._change_state("offline", reason)
             for message in self._evidence.rest(_LAST_FILES_SECONDS) if self._evidence else ():
                 self._send(message)
             self._feed.close(_RELEASE_SECONDS)
+
+    @contextmanager
+    def tapped(self, tap: Tap) -> Iterator[None]:
+        """Meanwhile the camera's thread calls `tap`, which must not block, with each glimpse."""
+        self._taps.append(tap)
+        try:
+            yield
+        finally:
+            self._taps.remove(tap)
 
     def _follow_feed(self, should_stop: Callable[[], bool]) -> str:
         self._tell([self._status()])
@@ -60,7 +85,7 @@ class Camera:
         while not should_stop():
             match self._feed.take(min(_POLL_SECONDS, status_due - time.monotonic())):
                 case Frame() as frame:
-                    self._tell(self._sieve.sift(self._pipeline.process(frame)), frame)
+                    self._process(frame)
                 case StateChange(state, reason) if (state, reason) != self._state:
                     self._change_state(state, reason)
                     self._log_state()
@@ -76,6 +101,24 @@ class Camera:
                 self._processed_rate.update(self._pipeline.processed)
                 self._tell([self._status()])
         return "stopped"
+
+    def _process(self, frame: Frame) -> None:
+        if (plan := self.plan) is not self._plan_in_use:
+            self._tell(self._sieve.sift(self._pipeline.detector.finish()))
+            self._plan_in_use = plan
+            self._pipeline.detector, self._sieve = self._new_detector(), Sieve(plan.rules)
+        processed_before, detector = self._pipeline.processed, self._pipeline.detector
+        events = self._sieve.sift(self._pipeline.process(frame))
+        if self._taps and self._pipeline.processed > processed_before:
+            moments = list(filter(self._sieve.is_open, detector.moments()))
+            glimpse = Glimpse(frame, moments, *detector.picture_and_flow())
+            for tap in self._taps.copy():
+                tap(glimpse)
+        self._tell(events, frame)
+
+    def _new_detector(self) -> Detector:
+        plan = self._plan_in_use
+        return Detector(plan.model, source=self.name, thresholds=plan.thresholds)
 
     def _change_state(self, state: State, reason: str) -> None:
         self._state = (state, reason)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from posecue.defaults import DEFAULT_ENDPOINT, DEFAULT_HTTP_ADDRESS
+from posecue.defaults import DEFAULT_ENDPOINT
 from posecue.log import Retention, default_log_path
 from posecue.messaging.endpoints import is_fixed
 
@@ -48,7 +48,8 @@ class EvidenceConfig(Table, frozen=True, kw_only=True):
 
 
 class HttpConfig(Table, frozen=True, kw_only=True):
-    address: str = DEFAULT_HTTP_ADDRESS
+    address: str | None = None
+    view: bool = False
     token: Annotated[str, Meta(min_length=16)] | None = None
     hosts: list[str] = []
 

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -29,10 +29,24 @@ class Plan:
 
     source: Source
     model: Model
+    model_path: Path | None = None  # none for the bundled model
     thresholds: dict[str, float] = field(default_factory=dict)
     rules: Rules = field(default_factory=Rules)
     snapshots: bool = False
     tape: Tape | None = None
+
+    def with_model(self, model: Model, path: Path, *wanted: str) -> "Plan":
+        """After a lesson. `wanted` are further actions to tell of."""
+        actions = self.rules.actions
+        return replace(
+            self,
+            model=model.at_size(self.model.geometry.short_side),
+            model_path=path,
+            thresholds={
+                a: score for a, score in self.thresholds.items() if a in model.action_names
+            },
+            rules=replace(self.rules, actions=None if actions is None else actions | set(wanted)),
+        )
 
     @property
     def has_evidence(self) -> bool:
@@ -63,12 +77,10 @@ class _Planner:
         self._model = cache(Model.named)
 
     def plan(self, name: str, camera: CameraConfig) -> Plan:
-        place = key_of("cameras", name)
+        place, path = key_of("cameras", name), camera.model or self._config.model
         with _naming(place):
             _check_name(name)
-            model = self._model(
-                camera.model or self._config.model, camera.size or self._config.size
-            )
+            model = self._model(path, camera.size or self._config.size)
         with _naming(f"{place}.actions"):
             model.check_names(camera.actions or ())
         with _naming(f"{place}.thresholds"):
@@ -77,7 +89,9 @@ class _Planner:
         tape = Tape(self._config.evidence.pre_roll_seconds) if camera.clips else None
         with _naming(f"{place}.source"):
             source = _source(name, camera, tape)
-        return Plan(source, model, camera.thresholds, _rules(camera, place), camera.snapshots, tape)
+        return Plan(
+            source, model, path, camera.thresholds, _rules(camera, place), camera.snapshots, tape
+        )
 
 
 def _check_name(name: str) -> None:

@@ -31,6 +31,9 @@ class Sieve:
     def sift(self, events: Iterable[Event]) -> list[Event]:
         return [told for event in events if (told := self._told(event))]
 
+    def is_open(self, event: Event) -> bool:
+        return event.id in self._zones_by_id
+
     def _told(self, event: Event) -> Event | None:
         here = [name for name, zone in self._rules.zones.items() if zone.holds_feet(event.box)]
         kind = event.type

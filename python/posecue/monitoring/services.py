@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from posecue.defaults import DEFAULT_HTTP_ADDRESS
 from posecue.errors import PosecueError, UsageError
 from posecue.log import EventLog, default_log_path
 from posecue.messaging import Publisher
@@ -28,7 +29,7 @@ def check_services(config: Config) -> None:
     if config.http:
         from posecue.web.addresses import split_address
 
-        split_address(config.http.address)
+        split_address(config.http.address or DEFAULT_HTTP_ADDRESS)
     if config.mqtt:
         try:
             from posecue.monitoring.mqtt import check_mqtt
@@ -49,7 +50,8 @@ def check_folders(config: Config, plans: Sequence[Plan]) -> None:
 
 
 @contextmanager
-def running(config: Config, plans: Sequence[Plan]) -> Iterator[Watch]:
+def running(config: Config, plans: Sequence[Plan], hint: str = "") -> Iterator[Watch]:
+    """`hint` is shown on the live page."""
     check_services(config)
     with ExitStack() as stack:
         log = stack.enter_context(EventLog(config.log_path, config.log))
@@ -69,7 +71,7 @@ def running(config: Config, plans: Sequence[Plan]) -> Iterator[Watch]:
         if config.http:
             from posecue.web.site import open_site
 
-            watch.outlets.append(stack.enter_context(open_site(config.http, plans)))
+            watch.address = stack.enter_context(open_site(config.http, watch, log, hint))
         if config.mqtt:
             from posecue.monitoring.mqtt import MqttOutlet
 

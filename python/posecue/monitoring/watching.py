@@ -27,7 +27,7 @@ class Watch:
         self, plans: Sequence[Plan], publisher: Publisher, folder: EvidenceFolder | None = None
     ) -> None:
         self.outlets: list[Outlet] = [self._note]
-        self._plans = plans
+        self.address = ""  # of its HTTP server, if it has one
         self._outcomes: SimpleQueue[Event | Exception | None] = SimpleQueue()
         self._dispatcher = Dispatcher(publisher, self.outlets)
         self.cameras = [
@@ -42,8 +42,8 @@ class Watch:
         Yields each event once it is published, and the error of each file that fails. A slow reader
         of these delays neither detection nor publishing; one that is far behind misses some.
         """
-        for plan in self._plans:
-            plan.source.prepare()
+        for camera in self.cameras:
+            camera.plan.source.prepare()
         abandoned = threading.Event()
         runs = (partial(c.run, lambda: abandoned.is_set() or should_stop()) for c in self.cameras)
         dispatching, threads = self._start(self._dispatcher.run), list(map(self._start, runs))

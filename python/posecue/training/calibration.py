@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from posecue.arrays import Floats
 from posecue.detection.episode import Episode
 from posecue.model import Action, Model
-from posecue.model.model import LOWEST_PATH, LOWEST_VERDICT
+from posecue.model.action import LOWEST_PATH, LOWEST_VERDICT
 from posecue.training.clips import Clip
 from posecue.training.recording import Recording
 
@@ -46,10 +46,12 @@ _PATHS = _Scale(
 _LOG_ODDS = _Scale(
     np.arange(31) / 10, LOWEST_VERDICT, -4, 5, softness=0.7, false_cost=20, limits=_log_odds_limits
 )
+# The few clips are often of one person, and would set a threshold that nobody else reaches.
+_LIKENESS = replace(_LOG_ODDS, thresholds=np.zeros(1), limits=lambda action, found: (0, 0))
 
 
 def calibrate(model: Model, recordings: Sequence[Recording]) -> Model:
-    scale = _LOG_ODDS if model.judge else _PATHS
+    scale = _LOG_ODDS if model.judge else _LIKENESS if model.is_judged else _PATHS
     eager = replace(model, actions=tuple(replace(a, threshold=scale.eager) for a in model.actions))
     episodes = [(recording.clip, recording.episodes(eager)) for recording in recordings]
     actions = []

@@ -11,7 +11,14 @@ from scipy.special import expit
 
 from posecue._core import HISTORY_CHANNELS, HISTORY_MEASURES
 from posecue.arrays import Bytes, Flags, Floats, Integers
-from posecue.model.judge import INPUT_SCALE, Judge, Layer
+from posecue.model.judge import (
+    INPUT_SCALE,
+    STRETCH_CHANNELS,
+    Judge,
+    Layer,
+    mirrored_histories,
+    outputs,
+)
 from posecue.training.parallel import Workers
 
 # A batch is cut into this many shares however many cores there are, so results do not vary.
@@ -29,12 +36,7 @@ _RARE = -3.0  # the log-odds with which every action begins
 # Labels are trusted this far, which keeps log-odds within about five of zero.
 _DOUBT = 0.005
 
-_STRETCHES = np.arange(HISTORY_CHANNELS // HISTORY_MEASURES * HISTORY_MEASURES).reshape(
-    -1, HISTORY_MEASURES
-)
-_SPEEDS, _CHANGES = _STRETCHES[:, :4].ravel(), _STRETCHES[:, 4]
-_MIRRORED = np.arange(HISTORY_CHANNELS)
-_MIRRORED[_STRETCHES[:, [0, 2]]] = _STRETCHES[:, [2, 0]]
+_SPEEDS, _CHANGES = STRETCH_CHANNELS[:, :4].ravel(), STRETCH_CHANNELS[:, 4]
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ def gradients(
 ) -> list[Floats]:
     """Of the known labels' cross-entropy: for each layer's weights and bias, then the trust."""
     inputs, gains = [cells], [1 / (1 - share) if dropout else 1 for share in _DROPOUT]
-    for output, share in zip(judge.outputs(cells), _DROPOUT, strict=True):
+    for output, share in zip(outputs(judge.layers, cells), _DROPOUT, strict=True):
         if dropout and share:
             output *= _kept(dropout, share, output.shape)
         inputs.append(output)
@@ -146,7 +148,7 @@ def _varied(
 ) -> tuple[Floats, Floats, Floats]:
     """Half are mirrored. Cameras and clothes differ in how much of a movement they show."""
     histories, labels, half = samples.histories[rows], samples.labels[rows], len(rows) // 2
-    histories[:half] = histories[:half, :, ::-1].take(_MIRRORED, axis=3)
+    histories[:half] = mirrored_histories(histories[:half])
     # The mirror image of anything may be an action that has a side.
     labels[:half, ~traits.mirrors] = np.nan
     # Clips seldom show an action stop, so in a few the newest stretches are stilled.

@@ -14,7 +14,7 @@ from posecue.detection.matcher import Matcher
 from posecue.detection.paths import NEUTRAL_SCORE
 from posecue.errors import PosecueError
 from posecue.model import Action, Model, Templates
-from posecue.model.model import LOWEST_PATH
+from posecue.model.action import LOWEST_PATH
 from posecue.model.storage import MOST_SHAPES
 from posecue.training.calibration import calibrate
 from posecue.training.clips import Clip, in_pieces
@@ -24,6 +24,7 @@ from posecue.training.fingerprint import fingerprint
 from posecue.training.fitting import LEAST_MOVING, Fit
 from posecue.training.handedness import mirrored_actions
 from posecue.training.judge_learning import JudgeCourse, has_enough_for_judge
+from posecue.training.likeness_learning import LikenessCourse, suits_likeness
 from posecue.training.link_learning import learn_links
 from posecue.training.options import Options, Progress
 from posecue.training.parallel import one_blas_thread
@@ -39,6 +40,8 @@ _MOST_LINK_CLIPS = 400
 _KEPT_SCORE, _CASCADE_LOSS = 0.0, 0.02
 # A judge can use weaker matches, and needs no person to be found in every snippet.
 _JUDGED_SLACK = 0.3
+# With a likeness, templates that have seen one person must keep hold of anyone.
+_LIKENED_SLACK, _ANY_PERSON = 1.0, -0.3
 _GATE_LOSS, _JUDGED_GATE_LOSS = 0.02, 0.08
 
 
@@ -51,6 +54,7 @@ class Lesson:
     held_out: Sequence[Clip]  # for thresholds and scores; they join the fit afterwards
     weak_objects: frozenset[str] = field(default_factory=frozenset)
     one_camera: bool = False
+    is_bare: bool = False  # nothing says where the actors are, or that place matters
 
     @property
     def settings(self) -> tuple[object, ...]:
@@ -64,7 +68,11 @@ def learn(lesson: Lesson, options: Options, prior: Prior, cache: Path, progress:
         course = _Course(lesson, options, prior, folder, progress)
         model = course.learn()
         judging = None
-        if course.is_judged:
+        likening = LikenessCourse(course.mirrors, options) if course.is_likened else None
+        if likening:
+            progress("Choosing examples", 0)
+            model = likening.learn(replace(model, rivals=prior.rivals), lesson.clips)
+        elif course.is_judged:
             judging = JudgeCourse(model, course.mirrors, options, progress)
             model = model.with_judge(judging.learn(lesson.clips))
 
@@ -77,7 +85,9 @@ def learn(lesson: Lesson, options: Options, prior: Prior, cache: Path, progress:
         progress("Finishing", 0)
         final = zip(model.actions, course.extend(), strict=True)
         model = replace(model, actions=tuple(replace(a, templates=own) for a, own in final))
-        if judging:
+        if likening and lesson.held_out:
+            model = likening.learn(model, [*lesson.clips, *lesson.held_out])
+        elif judging:
             model = model.with_judge(judging.extend(lesson.held_out))
     shutil.rmtree(folder)
     return model
@@ -92,7 +102,8 @@ class _Course:
         self._lesson, self._options, self._prior = lesson, options, prior
         self._progress = progress
         self.is_judged = options.judge and has_enough_for_judge(lesson.clips, lesson.actions)
-        self._slack = _JUDGED_SLACK if self.is_judged else 0
+        self.is_likened = lesson.is_bare and not self.is_judged and suits_likeness(lesson.clips)
+        self._slack = _LIKENED_SLACK if self.is_likened else _JUDGED_SLACK * self.is_judged
         gate_loss = _JUDGED_GATE_LOSS if self.is_judged else _GATE_LOSS
         self._clips, self._held_out = in_pieces(lesson.clips), in_pieces(lesson.held_out)
         self._passes = np.clip(
@@ -100,7 +111,7 @@ class _Course:
             options.passes,
             max(options.passes, _MOST_PASSES),
         )
-        clips, (person, background) = self._clips, prior
+        clips, (person, background, _) = self._clips, prior
         own = {
             name: list(dict.fromkeys(c for c in clips if c.action == name and c.keyframes.any()))
             for name in lesson.actions
@@ -130,6 +141,8 @@ class _Course:
             least_person_score(people, clips, gate_loss) for clips in own.values()
         )
         gate = person_gate(options.geometry, person, self._least_person)
+        if self.is_likened:
+            self._least_person = min(self._least_person, _ANY_PERSON)
         self._fit = Fit(
             designs, background, options, folder, gate=gate, scene_maps=self._scene_maps
         )
@@ -180,4 +193,4 @@ class _Course:
                     scene_map=self._scene_maps[index],
                 )
             )
-        return Model(geometry, tuple(actions), *self._prior)
+        return Model(geometry, tuple(actions), self._prior.person, self._prior.background)

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from posecue.model import Background, Templates
+from posecue.model import Background, Model, Templates
+from posecue.model.judge import Layer
 from posecue.training.background import measure_background
 from posecue.training.clips import Clip, in_pieces
 from posecue.training.design import design_action
@@ -24,6 +25,14 @@ _POSES = 8
 class Prior(NamedTuple):
     person: Templates
     background: Background
+    rivals: tuple[Layer, ...] = ()  # without them, no action gets a likeness
+
+    @staticmethod
+    def of(model: Model) -> "Prior":
+        judge = Model.bundled().judge
+        return Prior(
+            model.person, model.background, model.rivals or (judge.layers if judge else ())
+        )
 
 
 def learn_prior(clips: Sequence[Clip], options: Options, cache: Path, progress: Progress) -> Prior:

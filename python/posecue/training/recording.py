@@ -27,7 +27,7 @@ class Recording:
 
 def record(model: Model, clips: Sequence[Clip]) -> list[Recording]:
     def one(clip: Clip) -> Recording:
-        playback = Playback(clip, model.geometry, keeps_history=bool(model.judge))
+        playback = Playback(clip, model.geometry, keeps_history=model.is_judged)
         observer = Observer(model, playback.snippet, playback.size)
         sights = [observer.see(float(clip.times[frame]), playback.seconds) for frame in playback]
         return Recording(clip, sights)

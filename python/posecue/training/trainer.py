@@ -33,11 +33,13 @@ def train(
     options: Options | None = None,
     cache: Path | None = None,
     progress: Progress = no_progress,
+    base: Model | None = None,
 ) -> Model:
     """A model of the data set's actions and no others. The same inputs give the same model.
 
     Decoded frames, and the state from which an interrupted run resumes, go into `cache`. Without
     one they go into the user's cache folder, and are deleted once the model is made.
+    What it knows of people and backgrounds is taken from `base`, or else the bundled model.
     """
     paths = ascii([video.path.resolve() for video in dataset.videos]).encode()
     folder = cache or user_cache_path("posecue") / hashlib.sha256(paths).hexdigest()[:16]
@@ -45,7 +47,7 @@ def train(
         folder.mkdir(0o700, parents=True, exist_ok=True)
         with (folder / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            model = _train(dataset, options or Options(), folder, progress)
+            model = _train(dataset, options or Options(), folder, progress, base or Model.bundled())
     except BlockingIOError:
         raise PosecueError(
             f"{folder}: another training is using it; wait, or give another cache"
@@ -57,8 +59,9 @@ def train(
     return model
 
 
-def _train(dataset: Dataset, options: Options, cache: Path, progress: Progress) -> Model:
-    base = Model.bundled()
+def _train(
+    dataset: Dataset, options: Options, cache: Path, progress: Progress, base: Model
+) -> Model:
     _check_geometry(options.geometry, base.geometry)
     actions = frozenset(dataset.actions)
     people = people_finder(options.geometry, base.person)
@@ -71,14 +74,16 @@ def _train(dataset: Dataset, options: Options, cache: Path, progress: Progress) 
     count = min(max(round(_EVERYDAY_SHARE * len(clips)), _FEWEST_EVERYDAY), _MOST_EVERYDAY)
     everyday = each(lambda index: everyday_clip(actions, options.seed, index), range(count))
     fitted, held_out = hold_out(clips, options.seed)
+    performances = (p for video in dataset.videos for p in video.performances)
     lesson = Lesson(
         dataset.actions,
         [*fitted, *everyday],
         held_out,
         dataset.weak_objects,
         dataset.one_camera,
+        is_bare=not (dataset.one_camera or any(p.keyframes for p in performances)),
     )
-    return learn(lesson, options, Prior(base.person, base.background), cache, progress)
+    return learn(lesson, options, Prior.of(base), cache, progress)
 
 
 def _check_geometry(wanted: Geometry, bundled: Geometry) -> None:

@@ -1,1 +1,1 @@
-"""The HTTP server: health and metrics."""
+"""The HTTP server: health, metrics and the live page."""

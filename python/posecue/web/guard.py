@@ -39,7 +39,7 @@ class Guard:
         async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
             response.headers.update(_HEADERS)
 
-        app.middlewares.append(guarded)
+        app.middlewares.insert(0, guarded)
         app.on_response_prepare.append(add_headers)
 
     def _check_place(self, request: web.Request) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from posecue.defaults import DEFAULT_HTTP_ADDRESS
 from posecue.errors import EndpointError, cause_of
 from posecue.messaging.endpoints import is_loopback
 from posecue.monitoring.config import HttpConfig
@@ -29,13 +30,9 @@ class Server:
     """Beyond loopback it asks for a token, and makes one up if none is given."""
 
     def __init__(self, config: HttpConfig, app: web.Application) -> None:
-        name, port = split_address(config.address)
-        try:
-            family = socket.AF_INET6 if ":" in name else socket.AF_INET
-            listener = socket.create_server((name, port), family=family)
-        except OSError as error:
-            cause = cause_of(error).partition(" (")[0]
-            raise EndpointError(f"cannot serve HTTP on {name}:{port}: {cause}") from None
+        name, port = split_address(config.address or DEFAULT_HTTP_ADDRESS)
+        # Someone who names no port only wants to see the page, whichever is free.
+        listener = _listen(name, [port, 0] if config.view and not config.address else [port])
         host, port = listener.getsockname()[:2]
         made_up = None if config.token or is_loopback(host) else secrets.token_urlsafe(24)
         Guard(host, port, config.token or made_up, [name, *config.hosts]).install(app)
@@ -62,3 +59,13 @@ class Server:
 
     def _wait_for(self, work: Coroutine[Any, Any, None]) -> None:
         asyncio.run_coroutine_threadsafe(work, self.loop).result()
+
+
+def _listen(name: str, ports: list[int]) -> socket.socket:
+    for port in ports:
+        try:
+            family = socket.AF_INET6 if ":" in name else socket.AF_INET
+            return socket.create_server((name, port), family=family)
+        except OSError as error:
+            cause = cause_of(error).partition(" (")[0]
+    raise EndpointError(f"cannot serve HTTP on {name}:{ports[0]}: {cause}")

@@ -1,0 +1,102 @@
+"""Trains one action from clips, and adds it to a model whose other actions stay as they are."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from posecue.datasets import ActionTraits, Dataset, LabelledVideo, Performance
+from posecue.errors import PosecueError
+from posecue.model import Model
+from posecue.model.storage import MOST_SHAPES
+from posecue.scanning import scan
+from posecue.teaching.workbook import NO_ACTION, Workbook
+from posecue.training import Options, train
+from posecue.training.options import Progress
+
+# The share of repetitions that another action may claim, and that the new one must find.
+_TOO_ALIKE, _ENOUGH_FOUND = 0.6, 0.5
+
+
+@dataclass(frozen=True)
+class Outcome:
+    action: str
+    clips: int
+    left_out_score: float | None  # none if the repetition that was left out was missed
+    model: Model
+
+    def __str__(self) -> str:
+        if self.left_out_score is None:
+            trial = "missed the one left out of a trial, so teach it again to add more"
+        else:
+            trial = f"found the one left out of a trial, with a score of {self.left_out_score:.2f}"
+        return f"learned {self.action} from {self.clips} repetitions, and {trial}"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Use it while the workbook is opened. `progress` may raise to cancel."""
+
+    workbook: Workbook
+    action: str
+    scratch: Path
+    progress: Progress
+
+    def check_is_new(self, repetitions: Sequence[Path]) -> None:
+        self.progress("Comparing with known actions", 0)
+        model = self.workbook.model()
+        found = Counter(name for clip in repetitions for name in _scores(model, clip))
+        for name, count in found.most_common(1):
+            if name != self.action and count >= _TOO_ALIKE * len(repetitions):
+                raise PosecueError(
+                    f"{self.action} is too like {name}, which was found in {count} of "
+                    f"{len(repetitions)} repetitions; choose another movement, or remove {name}"
+                )
+
+    def learn(self, repetitions: Sequence[Path] = (), others: Sequence[Path] = ()) -> Outcome:
+        """From new clips and the kept ones. Only if all goes well is anything changed."""
+        base, workbook = self.workbook.model(), self.workbook
+        clips = [*workbook.clips(self.action), *repetitions]
+        if len(clips) < 2:
+            raise PosecueError(f"{workbook.clips_folder / self.action} has fewer than two clips")
+        unlike = (name for name in (NO_ACTION, *base.action_names) if name != self.action)
+        negatives = [*others, *(clip for name in unlike for clip in workbook.clips(name))]
+        # The first and last are the likeliest to be cut off.
+        left_out = (repetitions or clips)[len(repetitions or clips) // 2]
+        rest = [clip for clip in clips if clip != left_out]
+        trial = _scores(self._trained(base, rest, negatives, "Trial"), left_out)
+        model = self._trained(base, clips, negatives, "Training")
+        if sum(self.action in _scores(model, clip) for clip in clips) < _ENOUGH_FOUND * len(clips):
+            raise PosecueError(
+                f"{self.action} could not be told from the other movements; "
+                "do it the same way each time, and not while doing other things"
+            )
+        self.progress("Saving", 1)
+        model.save(workbook.path)
+        workbook.keep(self.action, repetitions)
+        workbook.keep(NO_ACTION, others)
+        return Outcome(self.action, len(clips), trial.get(self.action), model)
+
+    def _trained(self, base: Model, clips: list[Path], negatives: list[Path], title: str) -> Model:
+        videos = (
+            *(LabelledVideo(clip, (Performance(self.action),)) for clip in clips),
+            *map(LabelledVideo, negatives),
+        )
+        # Its mirror image may be the next action that is taught.
+        dataset = Dataset(videos, {self.action: ActionTraits(mirror=False)})
+        new = train(
+            dataset,
+            Options(geometry=base.geometry, poses=2, judge=False),
+            self.scratch,
+            lambda stage, share: self.progress(f"{title}: {stage.lower()}", share),
+            base,
+        )
+        actions = (*(a for a in base.actions if a.name != self.action), *new.actions)
+        if sum(action.templates.shapes for action in actions) > MOST_SHAPES:
+            raise PosecueError("the model is full; remove an action first")
+        return replace(base, actions=actions, rivals=new.rivals)
+
+
+def _scores(model: Model, clip: Path) -> dict[str, float]:
+    events = sorted(scan(clip, model, workers=1), key=lambda event: event.score)
+    return {event.action: event.score for event in events}

@@ -1,0 +1,110 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import posecue
+from posecue import Model
+from posecue.errors import PosecueError, UsageError
+from posecue.synthetic import scripted_scene
+from posecue.teaching.lesson import Lesson
+from posecue.teaching.repetitions import cut_repetitions
+from posecue.teaching.workbook import Workbook
+from posecue.training.options import no_progress
+from posecue.video.frame import GreyPicture
+from posecue.video.writing import write_video
+from support.processes import json_lines, run_posecue
+from support.videos import joined, write_scene
+
+
+def utd(shared_data, action, person):
+    return sorted(shared_data.glob(f"clips/utd/a{action}_s{person}_t?.mp4"))
+
+
+def actions(clip, model):
+    return {event.action for event in posecue.scan(clip, model)}
+
+
+def film(path, frames):
+    write_video(path, ((n / 15, GreyPicture(frame).bgr()) for n, frame in enumerate(frames)))
+    return path
+
+
+def test_from_the_terminal_it_is_learned_listed_learned_again_and_removed(
+    shared_data, needs_ffmpeg, tmp_path
+):
+    source = joined([*utd(shared_data, 1, 1), utd(shared_data, 5, 1)[0]], tmp_path / "lesson.mp4")
+    model = ["--model", path := tmp_path / "mine.npz"]
+    timing = ["--countdown", 0, "--seconds", 12.5, "--other-seconds", 3]
+    result = run_posecue("teach", "swipe", "--source", source, *model, *timing, "--json")
+    [outcome] = json_lines(result.stdout)
+    assert (result.returncode, outcome["clips"]) == (0, 4) and outcome["left_out_score"] > 0.5
+
+    taught, stranger = Model.load(path), utd(shared_data, 1, 3)
+    assert sum("swipe" in actions(clip, taught) for clip in stranger) >= 3
+    for action, name in ((3, "wave"), (4, "clap")):
+        assert [actions(clip, taught) for clip in utd(shared_data, action, 1)] == [{name}] * 4
+    listed = json_lines(run_posecue("teach", "--list", *model, "--json").stdout)
+    assert listed[-1] == {"action": "swipe", "taught": True, "clips": 4}
+
+    # What is put into none/ falls silent.
+    mistake = next(clip for clip in stranger if "swipe" in actions(clip, taught))
+    shutil.copy(mistake, tmp_path / "mine-clips/none")
+    assert run_posecue("teach", "swipe", "--again", *model).returncode == 0
+    assert "swipe" not in actions(mistake, Model.load(path))
+
+    assert run_posecue("teach", "--remove", "swipe", *model).returncode == 0
+    assert Model.load(path).action_names == Model.bundled().action_names
+    assert len(Workbook(path).clips("swipe")) == 4
+
+
+def test_it_says_when_nobody_is_there_or_nobody_moves(tmp_path):
+    rng, figure = np.random.default_rng(0), scripted_scene(["idle"], 1.0).frame(0)
+    for picture, words in (
+        (np.full_like(figure, 120), "nobody was in view"),
+        (figure, "no movement"),
+    ):
+        frames = np.clip(picture + rng.normal(0, 2, (45, *figure.shape)), 0, 255).astype(np.uint8)
+        with pytest.raises(PosecueError, match=words):
+            cut_repetitions(film(tmp_path / f"{words}.mp4", frames), Model.bundled(), tmp_path)
+
+
+def test_an_action_like_a_known_one_is_refused_and_leaves_nothing(tmp_path):
+    source = write_scene(scripted_scene(["wave_both"], 7.0), tmp_path / "a.mp4")
+    result = run_posecue(
+        "teach", "hello", "--source", source, "--countdown", 0, "--model", tmp_path / "m.npz"
+    )
+    assert result.returncode == 1 and "hello is too like wave_both" in result.stderr
+    assert {path.name for path in tmp_path.rglob("*")} == {"a.mp4", "m-clips", ".lock"}
+
+
+def test_a_released_model_of_paths_keeps_its_action_and_a_cancelled_lesson_changes_nothing(
+    tmp_path, waving_video
+):
+    path = Path(shutil.copy(Path(__file__).parents[1] / "model/version_1.npz", tmp_path))
+    clips = [write_scene(scripted_scene(["clap"], 2.5), tmp_path / f"{n}.mp4") for n in range(2)]
+    before, content = actions(waving_video, Model.load(path)), path.read_bytes()
+
+    def cancel(stage, share):
+        if stage == "Saving":
+            raise PosecueError("cancelled")
+
+    with (workbook := Workbook(path)).opened() as scratch:
+        with pytest.raises(PosecueError, match="another lesson"), Workbook(path).opened():
+            pass
+        with pytest.raises(PosecueError, match="cancelled"):
+            Lesson(workbook, "bravo", scratch, cancel).learn(clips)
+        assert path.read_bytes() == content and workbook.clips("bravo") == []
+        Lesson(workbook, "bravo", scratch, no_progress).learn(clips)
+    model = Model.load(path)
+    assert actions(waving_video, model) == before == {"wave_both"}
+    assert "bravo" in actions(workbook.clips("bravo")[0], model)
+
+
+@pytest.mark.parametrize(
+    "name", ["", "None", "../x", "a/b", ".hidden", "x" * 41, "Wave", "sit down"]
+)
+def test_a_name_that_cannot_be_a_new_folder_and_action_is_refused(name):
+    with pytest.raises(UsageError):
+        Workbook().check_new_name(name)
