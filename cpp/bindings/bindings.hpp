@@ -26,8 +26,8 @@ std::span<const T> span_of(const Array<T>& array) {
 // A snippet as Python holds it. Calls run without the GIL, so the lock keeps them in turn.
 struct SharedSnippet {
   SharedSnippet(const Kernels& kernels, int width, int height, const PyramidOptions& options,
-                bool keeps_history)
-      : snippet(kernels, width, height, options, keeps_history) {}
+                bool keeps_history, bool steadies)
+      : snippet(kernels, width, height, options, keeps_history, steadies) {}
 
   template <class Work>
   auto use(Work work) {

@@ -89,6 +89,12 @@ Array<float> flow(SharedSnippet& self) {
   return vectors;
 }
 
+std::pair<float, float> camera_shift(SharedSnippet& self) {
+  const Affine motion = self.use([&] { return self.snippet.camera_motion(); });
+  const float half_width = 0.5f * self.snippet.picture().width();
+  return {motion.u * half_width, motion.v * half_width};
+}
+
 py::dict stages(SharedSnippet& self) {
   const auto totals = self.use([&] { return self.snippet.stopwatch().totals(); });
   py::dict found;
@@ -136,13 +142,13 @@ std::span<const Anchor> anchors_of(const Array<float>& anchors) {
 void bind_snippet(py::module_& module) {
   py::class_<SharedSnippet>(module, "Snippet")
       .def(py::init([](int width, int height, float finest_cell, int levels_per_octave,
-                       const std::string& target, bool keeps_history) {
+                       const std::string& target, bool keeps_history, bool steadies) {
              return std::make_unique<SharedSnippet>(kernels_for(target), width, height,
                                                     PyramidOptions{finest_cell, levels_per_octave},
-                                                    keeps_history);
+                                                    keeps_history, steadies);
            }),
            "width"_a, "height"_a, "finest_cell"_a, "levels_per_octave"_a, "target"_a = "",
-           "keeps_history"_a = false)
+           "keeps_history"_a = false, "steadies"_a = true)
       .def("push", push, "frame"_a.noconvert(), "seconds"_a)
       .def("reset", [](SharedSnippet& self) { self.use([&] { self.snippet.reset(); }); })
       .def_property_readonly("is_complete",
@@ -152,6 +158,7 @@ void bind_snippet(py::module_& module) {
       .def("history", history, "anchors"_a)
       .def("stages", stages)
       .def("picture", picture)
+      .def("camera_shift", camera_shift)
       .def("flow", flow);
 }
 

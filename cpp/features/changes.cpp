@@ -9,6 +9,8 @@ namespace {
 constexpr int kLeastLimit = 10, kGreatestLimit = 60;
 // A hand stops for a moment at each turn of a wave.
 constexpr int kMovingFrames = 3;
+// Resampling errs at an edge as a shift of one pixel in this many would.
+constexpr int kEdgeShare = 8;
 constexpr std::uint8_t kLongAgo = 255;
 
 }  // namespace
@@ -44,8 +46,15 @@ int Changes::noise_limit() const {
   return std::max(4 * quartile, kLeastLimit);
 }
 
-void Changes::update(const Picture& before, const Picture& after) {
+void Changes::update(const Picture& before, const Picture& after,
+                     const Plane<std::uint16_t>* edges) {
   kernels_.block_differences(before.view(), after.view(), differences_.writable());
+  for (int y = 0; edges && y < differences_.height(); ++y) {
+    std::uint16_t* __restrict differences = differences_.row(y);
+    for (int x = 0; x < differences_.width(); ++x) {
+      differences[x] = std::max(differences[x] - edges->row(y)[x] / kEdgeShare, 0);
+    }
+  }
   const int limit = noise_limit(), width = ages_.width();
   for (int y = 0; y < ages_.height(); ++y) {
     const std::uint16_t* differences = differences_.row(y);

@@ -40,7 +40,8 @@ class Changes {
   Changes(const Kernels& kernels, int width, int height);
 
   void start(const Picture& first);
-  void update(const Picture& before, const Picture& after);
+  // `edges` is given where `before` was resampled, which by itself changes them a little.
+  void update(const Picture& before, const Picture& after, const Plane<std::uint16_t>* edges);
 
   // Frames since each block last moved: 0 for this one.
   const Plane<std::uint8_t>& ages() const { return ages_; }

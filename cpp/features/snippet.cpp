@@ -20,17 +20,24 @@ const PyramidOptions& checked(const PyramidOptions& options, int width, int heig
 }  // namespace
 
 Snippet::Snippet(const Kernels& kernels, int width, int height, const PyramidOptions& options,
-                 bool keeps_history)
+                 bool keeps_history, bool steadies)
     : kernels_(kernels),
       options_(checked(options, width, height)),
       scaler_(kernels),
       newest_(width, height),
       previous_(width, height),
+      steadying_(kernels, newest_),
+      steadies_(steadies),
       changes_(kernels, width / kBlockPixels, height / kBlockPixels),
       flow_(kernels, newest_),
       motion_(kernels, width / kBlockPixels, height / kBlockPixels),
       pyramid_(kernels, width, height, options) {
   if (keeps_history) history_.emplace(width / kBlockPixels, height / kBlockPixels);
+}
+
+const Octaves& Snippet::steadied() {
+  const Stopwatch::Lap lap(stopwatch_, Stage::kCamera, picture().width() * picture().height());
+  return steadying_.steady(previous_, newest_);
 }
 
 void Snippet::push(Pixels frame, bool is_bgr, float seconds) {
@@ -46,16 +53,18 @@ void Snippet::push(Pixels frame, bool is_bgr, float seconds) {
   }
   const Stopwatch::Lap lap(stopwatch_, Stage::kChanges, pixels);
   if (frames_ == 0) {
+    steadying_.reset();
     changes_.start(newest_[1]);
     flow_.clear();
     motion_.clear();
     if (history_) history_->clear();
   } else {
     const bool moved_before = changes_.any_moved_now();
-    changes_.update(previous_[1], newest_[1]);
+    const Octaves& before = steadies_ ? steadied() : previous_;
+    changes_.update(before[1], newest_[1], steadying_.has_moved() ? &steadying_.edges() : nullptr);
     if (changes_.any_moved_now()) {
       const Stopwatch::Lap flowing(stopwatch_, Stage::kFlow, pixels);
-      flow_.update(previous_, newest_);
+      flow_.update(before, newest_);
     } else if (moved_before) {
       flow_.clear();
     }

@@ -6,6 +6,7 @@
 
 #include "features/history.hpp"
 #include "features/pyramid.hpp"
+#include "features/steadying.hpp"
 #include "image/scaler.hpp"
 
 namespace posecue {
@@ -16,7 +17,7 @@ class Snippet {
 
   // The size is the working size. Throws std::invalid_argument when it or an option is off limits.
   Snippet(const Kernels& kernels, int width, int height, const PyramidOptions& options,
-          bool keeps_history);
+          bool keeps_history, bool steadies);
 
   // Takes a frame of any size, `seconds` after the last.
   void push(Pixels frame, bool is_bgr, float seconds);
@@ -35,6 +36,8 @@ class Snippet {
   const Picture& picture() const { return newest_[0]; }
   const FlowField& flow() const { return flow_.field(); }
   const BlockCounts& moving() const { return changes_.moving(); }
+  // Into the newest frame. None where the camera was still.
+  const Affine& camera_motion() const { return steadying_.motion(); }
   Stopwatch& stopwatch() { return stopwatch_; }
   // Null unless the snippet keeps one.
   History* history() { return history_ ? &*history_ : nullptr; }
@@ -42,10 +45,14 @@ class Snippet {
  private:
   static constexpr int kFrames = 3;
 
+  const Octaves& steadied();
+
   const Kernels& kernels_;
   PyramidOptions options_;
   Scaler scaler_;
   Octaves newest_, previous_;
+  Steadying steadying_;
+  bool steadies_;
   Changes changes_;
   Flow flow_;
   Motion motion_;

@@ -11,6 +11,7 @@ namespace posecue {
 enum class Stage {
   kOutside,
   kScale,
+  kCamera,
   kChanges,
   kFlow,
   kMotion,
@@ -20,8 +21,9 @@ enum class Stage {
   kParts,
   kHistory
 };
-inline constexpr std::array kStageNames = {"outside", "scale", "changes", "flow",  "motion",
-                                           "hog",     "gate",  "roots",   "parts", "history"};
+inline constexpr std::array kStageNames = {"outside", "scale",  "camera", "changes",
+                                           "flow",    "motion", "hog",    "gate",
+                                           "roots",   "parts",  "history"};
 
 class Stopwatch {
  public:

@@ -30,7 +30,7 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 def draw_events(image: Image, events: Iterable[Event]) -> None:
     """Draws each event's box, parts, action and score on a contiguous BGR image, in place."""
-    unit = max(1.0, min(image.shape[:2]) / 240)
+    unit = max(1.0, min(image.shape[:2]) / 320)
     for event in events:
         colour = _PALETTE[zlib.crc32(event.action.encode()) % len(_PALETTE)]
         for part in event.parts.values():
@@ -49,7 +49,14 @@ def draw_flow(image: Image, flow: Floats) -> None:
     weight = max(1, round(min(image.shape[:2]) / 480))
     strokes = np.stack([tails, heads], axis=1).round().astype(np.int32)
     cv2.polylines(image, list(strokes), False, _FLOW_COLOUR, weight, cv2.LINE_AA)
-    cv2.polylines(image, list(strokes[:, [1, 1]]), False, _FLOW_COLOUR, 2 * weight + 1, cv2.LINE_AA)
+    cv2.polylines(
+        image,
+        list(strokes[:, 1:].repeat(2, axis=1)),
+        False,
+        _FLOW_COLOUR,
+        2 * weight + 1,
+        cv2.LINE_AA,
+    )
 
 
 def to_jpeg(image: Image, quality: int = 85) -> bytes:

@@ -81,3 +81,11 @@ def test_concealed_damage_breaks_the_history_unless_it_is_steady(
     assert [n for n in range(1, len(once)) if once[n].segment != once[n - 1].segment] == [47]
     steady = with_lost_slices(waving_video, tmp_path, every=7)
     assert [event.action for event in ended(steady)] == ["wave_both"]
+
+
+def test_joining_in_mid_gesture_is_no_fall(shared_data):
+    frames = [f.luma().copy() for f in read_file(shared_data / "clips/utd/a1_s1_t1.mp4")]
+    for first in range(10, 30):
+        detector = Detector()
+        events = [e for n, f in enumerate(frames[first:]) for e in detector.process(f, n / 15)]
+        assert "fall" not in {event.action for event in events}

@@ -31,6 +31,6 @@ def test_a_counterexample_or_an_unusual_rival_outweighs_a_close_example():
     traces, usual = np.array([example, near]), np.array([1.0, -2.0])
     plain = Likeness(example[None], np.zeros((0, TRACE_SIZE)), usual)
     assert (plain.verdicts(traces, np.array([usual] * 2)) > 0).tolist() == [True, True]
-    assert (plain.verdicts(traces, np.full((2, 2), 1.0)) > 0).tolist() == [True, False]
+    assert (plain.verdicts(traces, np.full((2, 2), 0.0)) > 0).tolist() == [True, False]
     warned = Likeness(example[None], near[None], usual)
     assert (warned.verdicts(traces, np.array([usual] * 2)) > 0).tolist() == [True, False]

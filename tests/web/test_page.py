@@ -44,19 +44,18 @@ def view(browser, start_posecue, endpoint):
     assert faults == []
 
 
-def coloured_pixels(page, test):
-    return page.locator("canvas").evaluate(
-        """(canvas, test) => {
-            const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-            let count = 0;
-            for (let i = 0; i < data.length; i += 4) {
-                const [r, g, b] = data.slice(i, i + 3);
-                count += test === "lime" ? g - b > 110 && g > r + 25 : Math.max(r, g, b) - Math.min(r, g, b) > 110;
-            }
-            return count;
-        }""",
-        test,
-    )
+def coloured_pixels(page, kind):
+    script = """canvas => {
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        const counts = { any: 0, lime: 0 };
+        for (let i = 0; i < data.length; i += 4) {
+            const r = data[i], g = data[i + 1], b = data[i + 2];
+            counts.any += Math.max(r, g, b) - Math.min(r, g, b) > 110;
+            counts.lime += g - b > 110 && g > r + 25;
+        }
+        return counts;
+    }"""
+    return page.locator("canvas").evaluate(script)[kind]
 
 
 def test_a_real_clips_event_is_drawn_listed_and_kept_as_a_mistake(

@@ -34,12 +34,13 @@ class Observer:
         self._model, self._snippet, self._size = model, snippet, size
         self._cascade = matcher_of(model).cascade
         self._crowd = Crowd(model, size[1])
-        self._jury = Jury(model)
+        self._jury: Jury | None = None
         self._needs_paths = not all(action.is_judged for action in model.actions)
         self._turn = 0
 
     def see(self, time: float, seconds: float) -> Sight:
         """Takes each snippet that is complete."""
+        self._jury = self._jury or Jury(self._model, time)
         candidates, looks = self.follow(time, seconds)
         if not looks:
             return Sight(time, candidates)

@@ -19,7 +19,7 @@ _FAINT = 6.0
 # The cosine that is as likely the action as not, and the log-odds that a whole cosine is worth.
 _EVEN_COSINE, _SLOPE = 0.66, 20.0
 # A rival's log-odds count against the action from here, or from what its own examples reach.
-QUIET_RIVAL = -2.0
+QUIET_RIVAL, _SUSPICION_WEIGHT = -2.0, 2.0
 
 
 def _blur(size: int, sigma: float) -> Floats:
@@ -64,7 +64,7 @@ class Likeness:
         """
         cosine = (traces @ self.examples.T).max(axis=1)
         contrary = (traces @ self.counterexamples.T).max(axis=1, initial=0)
-        suspicion = (rivals - self.usual_rivals).max(axis=1, initial=0)
+        suspicion = _SUSPICION_WEIGHT * (rivals - self.usual_rivals).max(axis=1, initial=0)
         return np.minimum(
             _SLOPE * (cosine - _EVEN_COSINE) - suspicion, _SLOPE * (cosine - contrary)
         )

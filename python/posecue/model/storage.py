@@ -45,7 +45,7 @@ class _Counts(msgspec.Struct):
         return cls(templates.shapes, templates.motions, templates.parts)
 
 
-class _ActionHeader(msgspec.Struct):
+class _ActionHeader(msgspec.Struct, omit_defaults=True):
     name: _Name
     part_names: tuple[_Name, ...]
     counts: _Counts
@@ -62,7 +62,7 @@ class _ActionHeader(msgspec.Struct):
     counterexamples: _Traces = 0
 
 
-class _Header(_Version):
+class _Header(_Version, omit_defaults=True):
     geometry: Geometry
     person: _Counts
     actions: Annotated[list[_ActionHeader], Meta(min_length=1)]
@@ -165,7 +165,7 @@ def write_model(model: Model, path: Path) -> None:
             counts=_Counts.of(action.templates),
             rescaling=action.linking.rescaling,
             has_scene_map=action.scene_map is not None,
-            is_unknown_to_judge=action.judge_weights is None,
+            is_unknown_to_judge=bool(model.judge) and action.judge_weights is None,
             examples=len(action.likeness.examples) if action.likeness else 0,
             counterexamples=len(action.likeness.counterexamples) if action.likeness else 0,
             **{name: getattr(action, name) for name in _SCALARS},

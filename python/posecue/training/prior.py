@@ -25,14 +25,14 @@ _POSES = 8
 class Prior(NamedTuple):
     person: Templates
     background: Background
-    rivals: tuple[Layer, ...] = ()  # without them, no action gets a likeness
+    rivals: tuple[Layer, ...] = ()  # needed only by actions with a likeness
 
     @staticmethod
     def of(model: Model) -> "Prior":
-        judge = Model.bundled().judge
-        return Prior(
-            model.person, model.background, model.rivals or (judge.layers if judge else ())
-        )
+        """For actions that will join this model, and so share its person stage and its rivals."""
+        bundled = Model.bundled()
+        rivals = model.rivals or (bundled.judge.layers if bundled.judge else ())
+        return Prior(model.person, bundled.background, rivals)
 
 
 def learn_prior(clips: Sequence[Clip], options: Options, cache: Path, progress: Progress) -> Prior:

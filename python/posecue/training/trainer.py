@@ -39,7 +39,7 @@ def train(
 
     Decoded frames, and the state from which an interrupted run resumes, go into `cache`. Without
     one they go into the user's cache folder, and are deleted once the model is made.
-    What it knows of people and backgrounds is taken from `base`, or else the bundled model.
+    `base` is a model that the actions are to join, if not the bundled one.
     """
     paths = ascii([video.path.resolve() for video in dataset.videos]).encode()
     folder = cache or user_cache_path("posecue") / hashlib.sha256(paths).hexdigest()[:16]
@@ -62,7 +62,7 @@ def train(
 def _train(
     dataset: Dataset, options: Options, cache: Path, progress: Progress, base: Model
 ) -> Model:
-    _check_geometry(options.geometry, base.geometry)
+    _check_geometry(options.geometry, Model.bundled().geometry)
     actions = frozenset(dataset.actions)
     people = people_finder(options.geometry, base.person)
     clips: list[Clip] = []

@@ -68,7 +68,9 @@ class Live:
             senders = [_send_messages(socket, queue)]
             senders += map(partial(self._send_pictures, socket), self._views.values(), wishes)
             for sender in senders:
-                stack.callback(asyncio.create_task(sender).cancel)
+                stack.callback((task := asyncio.create_task(sender)).cancel)
+                # A sender that fails is logged by asyncio, and the page connects again.
+                task.add_done_callback(lambda task: None if task.cancelled() else _hang_up(request))
             async for message in socket:
                 if message.type == WSMsgType.TEXT:
                     wish = msgspec.json.decode(message.data, type=_Wish)

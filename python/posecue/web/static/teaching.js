@@ -5,6 +5,7 @@ import { ask, fromTemplate, sentence, show, toast } from "./common.js";
 export class Teaching {
   #camera; #form; #prompt; #reloadSetup;
   #model = "";
+  #begun = Promise.resolve(); // so that cancelling cannot overtake beginning
 
   constructor(card, camera, reloadSetup) {
     this.#camera = camera;
@@ -16,7 +17,8 @@ export class Teaching {
       const { action, seconds, force } = this.#form.elements;
       this.#begin({ name: action.value, seconds: seconds.valueAsNumber, force: force.checked });
     };
-    this.#form.querySelector(".cancel").onclick = () => ask("cancel", {}).catch((error) => toast(error.message));
+    this.#form.querySelector(".cancel").onclick = () =>
+      this.#begun.then(() => ask("cancel", {})).catch((error) => toast(error.message));
   }
 
   configure({ taught, model }) {
@@ -54,7 +56,7 @@ export class Teaching {
   #begin(request) {
     this.follow({ phase: "waiting", text: "Getting ready", share: 0 });
     this.#prompt.parentElement.scrollIntoView({ block: "nearest" });
-    ask("teach", { camera: this.#camera, ...request }).catch((error) =>
+    this.#begun = ask("teach", { camera: this.#camera, ...request }).catch((error) =>
       this.follow({ phase: "failed", text: error.message, share: 0 }));
   }
 
