@@ -148,7 +148,7 @@ void bind_snippet(py::module_& module) {
                                                     keeps_history, steadies);
            }),
            "width"_a, "height"_a, "finest_cell"_a, "levels_per_octave"_a, "target"_a = "",
-           "keeps_history"_a = false, "steadies"_a = true)
+           "keeps_history"_a = false, "steadies"_a = false)
       .def("push", push, "frame"_a.noconvert(), "seconds"_a)
       .def("reset", [](SharedSnippet& self) { self.use([&] { self.snippet.reset(); }); })
       .def_property_readonly("is_complete",

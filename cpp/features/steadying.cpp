@@ -58,9 +58,9 @@ bool Steadying::rim_has_changed(const Picture& before, const Picture& after) {
   return moved_lately || (changed_tiles >= 2 && 3 * changed_tiles >= sharp_tiles);
 }
 
-// A camera that has been still must be seen to move at the rim, and by more tiles than stay put.
+// More of the rim must go along than not. A camera that has been still needs more witnesses.
 bool Steadying::witnesses_agree() const {
-  int moved = 0, moved_at_rim[2] = {}, others_at_rim = 0;
+  int moved = 0, moved_at_rim[2] = {}, moved_high_up = 0, others_at_rim = 0;
   for (int tile = 0; tile < kFitTiles; ++tile) {
     const auto [sharpness, shift, stray] = fit_->witnesses()[tile];
     if (sharpness < kSharpTile) continue;
@@ -69,12 +69,14 @@ bool Steadying::witnesses_agree() const {
     moved += went_along;
     if (!is_rim(tile)) continue;
     moved_at_rim[2 * (tile % kFitColumns) >= kFitColumns] += went_along;
+    moved_high_up += went_along && 2 * tile < kFitTiles;  // above any shoulders
     others_at_rim += !agrees && shift >= kLeastShift;
   }
   const auto [left, right] = moved_at_rim;
-  if (left + right <= others_at_rim && others_at_rim) return false;
+  if (left + right <= others_at_rim) return false;
   if (frames_still_ < kLongAgo) return moved >= 3;
-  return moved >= 6 && ((left && right && left + right >= 3) || left + right >= 5);
+  return moved >= 6 && moved_high_up >= 2 &&
+         ((left && right && left + right >= 3) || left + right >= 5);
 }
 
 }  // namespace posecue

@@ -12,6 +12,7 @@ Box = tuple[float, float, float, float]
 TrackRow = tuple[float, float, float, float, float]
 """A time, then the box at that time."""
 
+Outlook = Literal["steady", "moving", "turned", "covered"]
 State = Literal["connecting", "online", "offline"]
 
 
@@ -55,6 +56,8 @@ class Status(msgspec.Struct, kw_only=True, frozen=True):
     dropped: int = 0
     open_ids: list[str] = []
     evidence_error: str = ""
+    view: Outlook = "steady"
+    view_note: str = ""
     # The publisher fills in the rest.
     run: str = ""
     position: int = 0

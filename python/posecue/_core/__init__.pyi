@@ -26,7 +26,7 @@ class Snippet:
         levels_per_octave: int,
         target: str = "",
         keeps_history: bool = False,
-        steadies: bool = True,
+        steadies: bool = False,
     ) -> None: ...
     def push(self, frame: NDArray[np.uint8], seconds: float) -> None: ...
     def reset(self) -> None: ...
@@ -45,7 +45,7 @@ class Snippet:
         """Each stage's wall seconds so far, and its pixels or multiplications."""
     def picture(self) -> NDArray[np.uint8]: ...
     def camera_shift(self) -> tuple[float, float]:
-        """How far the camera's motion shifted the centre since the last frame, in working pixels."""
+        """How far the camera shifted the centre since the last frame, in working pixels."""
     def flow(self) -> NDArray[np.float32]:
         """How far each 4x4 block came since the last frame, in working pixels."""
 

@@ -18,9 +18,9 @@ def simd_target() -> str:
         raise UsageError(str(error)) from None
 
 
-def load_model(path: str | None, size: int | None = None) -> "Model":
+def load_model(path: str | None, size: int | None = None, steadies: bool = True) -> "Model":
     """The model at this path, or else the bundled one, on a core that is ready to run it."""
     from posecue.model import Model
 
     simd_target()
-    return Model.named(path, size)
+    return Model.named(path, size, steadies)

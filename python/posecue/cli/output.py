@@ -71,7 +71,11 @@ def _print_dated(message: "Event | Status", with_day: bool) -> None:
 def _describe(message: "Event | Status") -> str:
     if message.type == "status":
         rates = f"{message.input_fps:.0f} fps, {message.dropped} dropped"
-        faults = {"log": message.log_error, "evidence": message.evidence_error}
+        faults = {
+            "view": message.view_note,
+            "log": message.log_error,
+            "evidence": message.evidence_error,
+        }
         notes = "".join(f"; {name}: {fault}" for name, fault in faults.items() if fault)
         return f"{message.state} ({message.reason or rates}{notes})"
     change = "started" if message.type == "start" else "ended"

@@ -19,6 +19,9 @@ def scan(
     ] = None,
     model: ModelOption = None,
     size: SizeOption = None,
+    no_steady: Annotated[
+        bool, typer.Option("--no-steady", help="Do not take the camera's motion out.")
+    ] = False,
     workers: Annotated[
         int | None,
         typer.Option(metavar="N", min=1, help="Use this many cores instead of all usable ones."),
@@ -40,5 +43,7 @@ def scan(
 
     from posecue.cli.scan_run import ScanRun
 
-    if not ScanRun(paths, load_model(model, size), workers, render, as_json, should_stop).run():
+    if not ScanRun(
+        paths, load_model(model, size, not no_steady), workers, render, as_json, should_stop
+    ).run():
         raise typer.Exit(1)

@@ -57,6 +57,11 @@ class Detector:
         """For profiling: the core's seconds and work by stage, since the frames' size changed."""
         return self._stepper.stages
 
+    @property
+    def camera_shift(self) -> tuple[float, float]:
+        """How far the camera's motion shifted the last frame's centre, in working pixels."""
+        return self._stepper.camera_shift
+
     def moments(self) -> list[Event]:
         """For drawing: an update for each recent frame whose action the last one confirmed."""
         return self._reporter.moments()

@@ -37,6 +37,10 @@ class Stepper:
     def stages(self) -> dict[str, tuple[float, int]]:
         return self._snippet.stages() if self._snippet else {}
 
+    @property
+    def camera_shift(self) -> tuple[float, float]:
+        return self._snippet.camera_shift() if self._snippet else (0, 0)
+
     def picture_and_flow(self) -> tuple[Bytes, Floats]:
         if self._snippet is None:
             raise ValueError("no frame has been given yet")
@@ -53,7 +57,9 @@ class Stepper:
             geometry = self._model.geometry
             self._frame_shape = frame.shape[:2]
             self._size = geometry.working_size(frame.shape[1], frame.shape[0])
-            self._snippet = geometry.snippet(self._size, keeps_history=self._model.is_judged)
+            self._snippet = geometry.snippet(
+                self._size, keeps_history=self._model.is_judged, steadies=self._model.steadies
+            )
         elif is_relit or not follows(time, self._time):
             self.forget()
         starts_afresh = self._time is None

@@ -49,7 +49,13 @@ class Geometry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         across, down = (max(_SHORTEST_SIDE, 4 * round(n * scale / 4)) for n in (width, height))
         return across, down
 
-    def snippet(self, size: tuple[int, int], *, keeps_history: bool = False) -> _core.Snippet:
+    def snippet(
+        self, size: tuple[int, int], *, keeps_history: bool = False, steadies: bool = True
+    ) -> _core.Snippet:
         return _core.Snippet(
-            *size, self.finest_cell, self.levels_per_octave, keeps_history=keeps_history
+            *size,
+            self.finest_cell,
+            self.levels_per_octave,
+            keeps_history=keeps_history,
+            steadies=steadies,
         )

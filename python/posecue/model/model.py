@@ -32,6 +32,7 @@ class Model:
     judge_layers: tuple[Layer, ...] = ()  # all but the last, whose columns the actions hold
     # For actions with a likeness: a whole network that knows common actions, to tell them from.
     rivals: tuple[Layer, ...] = ()
+    steadies: bool = True  # whether the camera's motion is taken out; this is not stored
 
     @cached_property
     def is_judged(self) -> bool:
@@ -83,11 +84,14 @@ class Model:
         return model if size is None else model.at_size(size)
 
     @staticmethod
-    def named(path: str | PathLike[str] | None, size: int | None = None) -> "Model":
+    def named(
+        path: str | PathLike[str] | None, size: int | None = None, steadies: bool = True
+    ) -> "Model":
         """What a user's settings ask for. A camera's URL is an easy thing to give by mistake."""
         if path is not None and not os.access(path, os.F_OK):
             raise ModelError(f"{hide_secrets(printable_path(path))}: no such model file")
-        return Model.chosen(None if path is None else Model.load(path), size)
+        model = Model.chosen(None if path is None else Model.load(path), size)
+        return model if steadies else replace(model, steadies=False)
 
     @property
     def action_names(self) -> list[str]:

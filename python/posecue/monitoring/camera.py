@@ -1,6 +1,7 @@
 """One watched source: its frames become events and statuses."""
 
 import logging
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -8,8 +9,9 @@ from dataclasses import dataclass
 
 from posecue.arrays import Bytes, Floats
 from posecue.detection import Detector
-from posecue.events import Event, Message, State, Status
+from posecue.events import Event, Message, Outlook, State, Status
 from posecue.monitoring.evidence import Evidence
+from posecue.monitoring.outlook import Lookout, note_on
 from posecue.monitoring.plans import Plan
 from posecue.monitoring.rules import Sieve
 from posecue.pipeline import Pipeline
@@ -48,6 +50,8 @@ class Camera:
         self.has_ended = False
         self._pipeline, self._sieve = Pipeline(self._new_detector()), Sieve(plan.rules)
         self._taps: list[Tap] = []
+        self._lookout, self._look_due = Lookout(), -math.inf
+        self._view: Outlook = "steady"
         self._clock = UnixClock()
         self._feed = Feed(plan.source, self._clock)
         self._state: tuple[State, str] = ("connecting", "")
@@ -109,12 +113,28 @@ class Camera:
             self._pipeline.detector, self._sieve = self._new_detector(), Sieve(plan.rules)
         processed_before, detector = self._pipeline.processed, self._pipeline.detector
         events = self._sieve.sift(self._pipeline.process(frame))
-        if self._taps and self._pipeline.processed > processed_before:
+        if self._pipeline.processed > processed_before:
+            self._show_taps(frame, detector)
+            self._mind_view(frame.time, detector)
+        self._tell(events, frame)
+
+    def _show_taps(self, frame: Frame, detector: Detector) -> None:
+        if taps := self._taps.copy():
             moments = list(filter(self._sieve.is_open, detector.moments()))
             glimpse = Glimpse(frame, moments, *detector.picture_and_flow())
-            for tap in self._taps.copy():
+            for tap in taps:
                 tap(glimpse)
-        self._tell(events, frame)
+
+    def _mind_view(self, moment: float, detector: Detector) -> None:
+        self._lookout.feel(detector.camera_shift)
+        if moment >= self._look_due:
+            self._look_due = moment + _STATUS_SECONDS
+            self._lookout.look(detector.picture_and_flow()[0], moment)
+        if (view := self._lookout.outlook) != self._view:
+            # A pole in the wind changes between steady and moving all day.
+            if {view, self._view} & {"turned", "covered"}:
+                _log.warning("%s: %s", self.name, note_on(view, self.plan) or "its view is back")
+            self._view = view
 
     def _new_detector(self) -> Detector:
         plan = self._plan_in_use
@@ -151,6 +171,8 @@ class Camera:
             dropped=self._feed.dropped,
             open_ids=self._sieve.open_ids,
             evidence_error=self._evidence.error if self._evidence else "",
+            view=self._view,
+            view_note=note_on(self._view, self.plan),
         )
 
 

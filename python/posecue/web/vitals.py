@@ -39,6 +39,7 @@ class Vitals(Collector):
 
     def health(self) -> dict[str, Any]:
         problems = [f"{name}: {fault}" for name in self.statuses if (fault := self._fault(name))]
+        problems += [f"{s.source}: {s.view_note}" for s in self.statuses.values() if _is_blind(s)]
         if self._newest.log_error:
             problems.append(f"the event log: {self._newest.log_error}")
         problems += sorted({f"evidence: {error}" for error in self._evidence_errors()})
@@ -54,6 +55,7 @@ class Vitals(Collector):
             (gauge, "input_fps", "Frames received a second", lambda s: s.input_fps),
             (gauge, "processed_fps", "Frames looked at a second", lambda s: s.processed_fps),
             (gauge, "open_events", "Actions under way", lambda s: len(s.open_ids)),
+            (gauge, "view_lost", "1 while turned away or covered", _is_blind),
             (counter, "dropped_frames", "Frames that came too fast", lambda s: s.dropped),
             (counter, "outages", "Times it went offline", lambda s: self._outages[s.source]),
         ):
@@ -77,3 +79,7 @@ class Vitals(Collector):
 
     def _evidence_errors(self) -> Iterator[str]:
         return (status.evidence_error for status in self.statuses.values() if status.evidence_error)
+
+
+def _is_blind(status: Status) -> bool:
+    return status.view in ("turned", "covered")

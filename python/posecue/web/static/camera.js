@@ -54,10 +54,13 @@ export class Camera {
     const rates = [
       `${Math.round(status.input_fps)} fps in`,
       `${Math.round(status.processed_fps)} examined`,
+      status.view === "moving" && "camera moving",
       status.dropped && `${status.dropped} dropped`,
       status.evidence_error && `no snapshots or clips: ${status.evidence_error}`,
     ];
     show(this.#part(".rates"), isOnline ? rates.filter(Boolean).join(" · ") : "");
+    const isBlind = isOnline && ["turned", "covered"].includes(status.view);
+    show(this.#part(".view"), isBlind ? sentence(status.view_note) : "");
     show(this.#part(".curtain"), isOnline ? "" : sentence(status.reason || status.state));
     this.#open = new Map([...this.#open].filter(([id]) => status.open_ids.includes(id)));
     this.#lightActions();
