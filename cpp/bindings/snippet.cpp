@@ -74,15 +74,17 @@ Array<std::uint8_t> picture(SharedSnippet& self) {
   return copy;
 }
 
-Array<float> flow(SharedSnippet& self) {
+Array<float> flow(SharedSnippet& self, bool used_only) {
   const FlowField& field = self.snippet.flow();
   Array<float> vectors({field.u.height(), field.u.width(), 2});
   float* to = vectors.mutable_data();
   self.use([&] {
     for (int y = 0; y < field.u.height(); ++y) {
       for (int x = 0; x < field.u.width(); ++x) {
-        *to++ = field.u.row(y)[x] * (1 << Flow::kFinestOctave);
-        *to++ = field.v.row(y)[x] * (1 << Flow::kFinestOctave);
+        const auto [across, down] = self.snippet.motion().velocity(x, y);
+        const float pixels = used_only && !across && !down ? 0 : 1 << Flow::kFinestOctave;
+        *to++ = field.u.row(y)[x] * pixels;
+        *to++ = field.v.row(y)[x] * pixels;
       }
     }
   });
@@ -159,7 +161,7 @@ void bind_snippet(py::module_& module) {
       .def("stages", stages)
       .def("picture", picture)
       .def("camera_shift", camera_shift)
-      .def("flow", flow);
+      .def("flow", flow, "used_only"_a = false);
 }
 
 }  // namespace posecue

@@ -35,6 +35,7 @@ class Snippet {
 
   const Picture& picture() const { return newest_[0]; }
   const FlowField& flow() const { return flow_.field(); }
+  const Motion& motion() const { return motion_; }
   const BlockCounts& moving() const { return changes_.moving(); }
   // Into the newest frame. None where the camera was still.
   const Affine& camera_motion() const { return steadying_.motion(); }

@@ -55,7 +55,7 @@ bool Steadying::rim_has_changed(const Picture& before, const Picture& after) {
     changed_tiles += sharp >= kFewestEdges && 5 * changed >= sharp;
   }
   const bool moved_lately = frames_still_ < kLongAgo;
-  return moved_lately || (changed_tiles >= 2 && 3 * changed_tiles >= sharp_tiles);
+  return moved_lately || (changed_tiles >= 2 && 5 * changed_tiles >= 3 * sharp_tiles);
 }
 
 // More of the rim must go along than not. A camera that has been still needs more witnesses.

@@ -46,8 +46,11 @@ class Snippet:
     def picture(self) -> NDArray[np.uint8]: ...
     def camera_shift(self) -> tuple[float, float]:
         """How far the camera shifted the centre since the last frame, in working pixels."""
-    def flow(self) -> NDArray[np.float32]:
-        """How far each 4x4 block came since the last frame, in working pixels."""
+    def flow(self, used_only: bool = False) -> NDArray[np.float32]:
+        """How far each 4x4 block came since the last frame, in working pixels.
+
+        Features use it only where pixels changed, since noise has a flow too.
+        """
 
 class Cascade:
     def __init__(

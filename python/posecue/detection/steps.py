@@ -44,7 +44,7 @@ class Stepper:
     def picture_and_flow(self) -> tuple[Bytes, Floats]:
         if self._snippet is None:
             raise ValueError("no frame has been given yet")
-        return self._snippet.picture(), self._snippet.flow()
+        return self._snippet.picture(), self._snippet.flow(used_only=True)
 
     def wants(self, time: float) -> bool:
         return is_due(time, self._time)
