@@ -43,7 +43,7 @@ def test_full_labels_support_every_measure(dataset):
 def test_the_curve_goes_on_below_the_threshold_and_accuracy_does_not(dataset, judged):
     model = Model.bundled()
     if not judged:
-        model = replace(model, judge_layers=())
+        model = replace(model, actions=tuple(replace(a, judge_weights=None) for a in model.actions))
     unsquashed = replace(
         model,
         actions=tuple(replace(a, threshold=4.0, slope=0.02, intercept=0.0) for a in model.actions),

@@ -185,7 +185,10 @@ def write_model(model: Model, path: Path) -> None:
     for index, action in enumerate(model.actions):
         for holder in filter(None, (action, action.templates, action.linking, action.likeness)):
             arrays |= _arrays(f"actions/{index}", holder)
-    for prefix, layers in (("judge", model.judge_layers), ("rivals", model.rivals)):
+    for prefix, layers in (
+        ("judge", model.judge_layers if model.judge else ()),
+        ("rivals", model.rivals),
+    ):
         for index, layer in enumerate(layers):
             arrays |= _arrays(f"{prefix}/{index}", layer)
     write_archive(path, msgspec.json.encode(header), arrays)
