@@ -54,6 +54,7 @@ def test_from_the_terminal_it_is_learned_listed_learned_again_and_removed(
     assert run_posecue("teach", "swipe", "--again", *model).returncode == 0
     assert "swipe" not in actions(mistake, Model.load(path))
 
+    assert run_posecue("train", tmp_path / "mine-clips", "-o", path).returncode == 2
     assert run_posecue("teach", "--remove", "swipe", *model).returncode == 0
     assert Model.load(path).action_names == Model.bundled().action_names
     assert len(Workbook(path).clips("swipe")) == 4
@@ -76,7 +77,7 @@ def test_an_action_like_a_known_one_is_refused_and_leaves_nothing(tmp_path):
         "teach", "hello", "--source", source, "--countdown", 0, "--model", tmp_path / "m.npz"
     )
     assert result.returncode == 1 and "hello is too like wave_both" in result.stderr
-    assert {path.name for path in tmp_path.rglob("*")} == {"a.mp4", "m-clips", ".lock"}
+    assert {path.name for path in tmp_path.rglob("*")} == {"a.mp4"}
 
 
 def test_a_released_model_of_paths_keeps_its_action_and_a_cancelled_lesson_changes_nothing(
@@ -108,3 +109,40 @@ def test_a_released_model_of_paths_keeps_its_action_and_a_cancelled_lesson_chang
 def test_a_name_that_cannot_be_a_new_folder_and_action_is_refused(name):
     with pytest.raises(UsageError):
         Workbook().check_new_name(name)
+
+
+def test_a_model_that_cannot_be_saved_keeps_no_clip(tmp_path, monkeypatch):
+    def fail(model, path):
+        raise PosecueError("full")
+
+    monkeypatch.setattr(Model, "save", fail)
+    with (
+        pytest.raises(PosecueError),
+        (workbook := Workbook(tmp_path / "m.npz")).opened() as scratch,
+    ):
+        (scratch / "a.mp4").touch()
+        workbook.commit(Model.bundled(), {"new": [scratch / "a.mp4"]})
+    assert workbook.clips("new") == []
+
+
+def test_a_change_goes_through_a_link_and_keeps_the_files_mode(tmp_path):
+    Model.bundled().save(real := tmp_path / "real.npz")
+    real.chmod(0o600)
+    (link := tmp_path / "link.npz").symlink_to(real)
+    Workbook(link).remove("box")
+    assert link.is_symlink() and real.stat().st_mode & 0o777 == 0o600
+    assert "box" not in Model.load(real).action_names
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--remove", "wave", "--model", "typo.npz"], "no such model file"),
+        (["--list", "--model", "typo.npz"], "no such model file"),
+        (["new", "--source", "63", "--model", "m.npz"], "webcam 63 is missing"),
+    ],
+)
+def test_a_slip_is_named_and_makes_no_file(tmp_path, arguments, words):
+    result = run_posecue("teach", *arguments, cwd=tmp_path)
+    assert result.returncode == 1 and words in result.stderr.splitlines()[-1]
+    assert list(tmp_path.iterdir()) == []

@@ -63,9 +63,12 @@ def demo(
     from posecue.cli.settings import settings_of
     from posecue.monitoring.plans import Plan
     from posecue.monitoring.services import running
+    from posecue.teaching.workbook import Workbook
     from posecue.video.sources import webcam_source
     from posecue.video.webcam import has_webcam
 
+    if model_path is None and (taught := Workbook().path).exists():
+        report(f"using the actions that you taught, in {(model_path := str(taught))}")
     model = load_model(model_path, size)
     config = settings_of(
         None,

@@ -1,5 +1,6 @@
 """`posecue teach`"""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -23,8 +24,9 @@ def teach(
         ),
     ] = None,
     countdown: Annotated[
-        float, typer.Option(metavar="N", min=0, max=60, help="Seconds to get ready.")
-    ] = 3,
+        float | None,
+        typer.Option(metavar="N", min=0, max=60, help="Seconds to get ready: 3, or 0 for a file."),
+    ] = None,
     seconds: Annotated[
         float, typer.Option(metavar="N", min=2, max=120, help="Seconds of repetitions.")
     ] = 16,
@@ -72,6 +74,8 @@ def teach(
         return teach_run.remove_action(workbook, name)
     if again:
         return teach_run.learn_again(workbook, name, as_json, should_stop)
+    if countdown is None:
+        countdown = 0 if os.path.isfile(source) else 3  # noqa: PTH113 (a URL may be too long for Path)
     request = Request(
         name=name, countdown=countdown, seconds=seconds, other_seconds=other_seconds, force=force
     )

@@ -23,6 +23,7 @@ _CONFIG = Config(publish="tcp://127.0.0.1:*", log=LogConfig(enabled=False))
 
 
 def list_actions(workbook: Workbook, as_json: bool) -> None:
+    workbook.check_exists()
     actions = [
         {"action": a.name, "taught": bool(a.likeness), "clips": len(workbook.clips(a.name))}
         for a in workbook.model().actions
@@ -50,6 +51,7 @@ def learn_again(
             raise PosecueError("cancelled; the model is as it was")
         bar(stage, share)
 
+    workbook.check_exists()
     with workbook.opened() as scratch, StageBar() as bar:
         outcome = Lesson(workbook, workbook.check_new_name(name), scratch, progress).learn()
     _print_outcome(outcome, workbook, as_json)

@@ -10,6 +10,7 @@ from posecue.datasets import read_dataset
 from posecue.errors import ModelError, PosecueError, UsageError
 from posecue.model import Model
 from posecue.names import printable_path
+from posecue.teaching.workbook import Workbook
 
 
 def run_training(
@@ -17,6 +18,11 @@ def run_training(
 ) -> None:
     simd_target()
     _check_output(output)
+    if output.exists() and Workbook(output).clips_folder == data.resolve():
+        raise UsageError(
+            f"this would drop all but the taught actions from {printable_path(output)}; "
+            "use `posecue teach NAME --again`, or write to another file"
+        )
     dataset = read_dataset(data)
 
     from posecue.training import Options, train

@@ -4,10 +4,11 @@ import io
 import lzma
 import math
 import secrets
+import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import fsync
 from pathlib import Path
 from tokenize import TokenError
@@ -77,6 +78,8 @@ def write_archive(path: Path, header: bytes, arrays: Mapping[str, Floats]) -> No
                     file.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
             stream.flush()
             fsync(stream.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, draft)
         draft.replace(path)
     except OSError as error:
         raise ModelError(f"{path}: cannot write the model: {error.strerror}") from None

@@ -74,6 +74,11 @@ class Camera:
                 self._send(message)
             self._feed.close(_RELEASE_SECONDS)
 
+    @property
+    def fault(self) -> str:
+        """Why it is offline, if it is."""
+        return self._state[1]
+
     @contextmanager
     def tapped(self, tap: Tap) -> Iterator[None]:
         """Meanwhile the camera's thread calls `tap`, which must not block, with each glimpse."""

@@ -13,6 +13,7 @@ from posecue.scanning import scan
 from posecue.teaching.workbook import NO_ACTION, Workbook
 from posecue.training import Options, train
 from posecue.training.options import Progress
+from posecue.video import VideoFile
 
 # The share of repetitions that another action may claim, and that the new one must find.
 _TOO_ALIKE, _ENOUGH_FOUND = 0.6, 0.5
@@ -42,15 +43,21 @@ class Lesson:
     scratch: Path
     progress: Progress
 
+    def check_kept_clips(self) -> None:
+        """Before anyone performs, so that a bad file wastes no recording."""
+        for name in {NO_ACTION, self.action, *self.workbook.model().action_names}:
+            for clip in self.workbook.clips(name):
+                with VideoFile(clip) as video:
+                    next(iter(video))
+
     def check_is_new(self, repetitions: Sequence[Path]) -> None:
-        self.progress("Comparing with known actions", 0)
         model = self.workbook.model()
-        found = Counter(name for clip in repetitions for name in _scores(model, clip))
+        found = Counter(name for clip in repetitions for name in self._scores(model, clip))
         for name, count in found.most_common(1):
             if name != self.action and count >= _TOO_ALIKE * len(repetitions):
                 raise PosecueError(
                     f"{self.action} is too like {name}, which was found in {count} of "
-                    f"{len(repetitions)} repetitions; choose another movement, or remove {name}"
+                    f"{len(repetitions)} repetitions; choose another movement, or force it"
                 )
 
     def learn(self, repetitions: Sequence[Path] = (), others: Sequence[Path] = ()) -> Outcome:
@@ -64,17 +71,17 @@ class Lesson:
         # The first and last are the likeliest to be cut off.
         left_out = (repetitions or clips)[len(repetitions or clips) // 2]
         rest = [clip for clip in clips if clip != left_out]
-        trial = _scores(self._trained(base, rest, negatives, "Trial"), left_out)
+        trial = self._scores(self._trained(base, rest, negatives, "Trial"), left_out)
         model = self._trained(base, clips, negatives, "Training")
-        if sum(self.action in _scores(model, clip) for clip in clips) < _ENOUGH_FOUND * len(clips):
+        if sum(self.action in self._scores(model, clip) for clip in clips) < _ENOUGH_FOUND * len(
+            clips
+        ):
             raise PosecueError(
                 f"{self.action} could not be told from the other movements; "
                 "do it the same way each time, and not while doing other things"
             )
         self.progress("Saving", 1)
-        model.save(workbook.path)
-        workbook.keep(self.action, repetitions)
-        workbook.keep(NO_ACTION, others)
+        workbook.commit(model, {self.action: repetitions, NO_ACTION: others})
         return Outcome(self.action, len(clips), trial.get(self.action), model)
 
     def _trained(self, base: Model, clips: list[Path], negatives: list[Path], title: str) -> Model:
@@ -96,7 +103,7 @@ class Lesson:
             raise PosecueError("the model is full; remove an action first")
         return replace(base, actions=actions, rivals=new.rivals)
 
-
-def _scores(model: Model, clip: Path) -> dict[str, float]:
-    events = sorted(scan(clip, model, workers=1), key=lambda event: event.score)
-    return {event.action: event.score for event in events}
+    def _scores(self, model: Model, clip: Path) -> dict[str, float]:
+        self.progress("Trying the clips", 0)
+        events = sorted(scan(clip, model, workers=1), key=lambda event: event.score)
+        return {event.action: event.score for event in events}

@@ -15,9 +15,12 @@ from posecue.training.actors import runs
 from posecue.training.annotation import clips_of
 from posecue.training.clips import Clip, Playback
 from posecue.training.locating import people_finder
+from posecue.training.options import Progress, no_progress
 from posecue.video.writing import write_video
 
 Span = tuple[float, float]
+
+_STAGE = "Finding the repetitions"
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS, _PIECE_SECONDS = 0.4, 5.5, 3.0
 _MARGIN_SECONDS = 0.7
@@ -29,13 +32,16 @@ _LEAST_MOVEMENT = 0.8
 _PLAINLY_SOMEONE, _PERHAPS_SOMEONE = 0.4, -0.25
 
 
-def cut_repetitions(recording: Path, model: Model, folder: Path) -> list[Path]:
+def cut_repetitions(
+    recording: Path, model: Model, folder: Path, progress: Progress = no_progress
+) -> list[Path]:
     """Raises PosecueError, in words for the person who was filmed, unless there are two or more."""
+    progress(_STAGE, 0)
     video = LabelledVideo(recording, (Performance("new"),))
     clip = clips_of(video, frozenset(["new"]), people_finder(model.geometry, model.person), folder)[
         0
     ]
-    likeliest, movement = _survey(clip, model)
+    likeliest, movement = _survey(clip, model, progress)
     spans = _spans(clip, movement)
     if likeliest < (_PERHAPS_SOMEONE if spans else _PLAINLY_SOMEONE):
         raise PosecueError("nobody was in view; stand back until your head and chest are seen")
@@ -48,19 +54,21 @@ def cut_repetitions(recording: Path, model: Model, folder: Path) -> list[Path]:
     for path, (start, end), (earliest, latest) in zip(
         paths, spans, pairwise([0, *pauses, np.inf]), strict=True
     ):
+        progress(_STAGE, 1)
         first, last = max(start - _MARGIN_SECONDS, earliest), min(end + _MARGIN_SECONDS, latest)
         frames = LabelledVideo(recording, extent=(first, last)).frames()
         write_video(path, ((frame.time - first, frame.bgr()) for frame in frames))
     return paths
 
 
-def _survey(clip: Clip, model: Model) -> tuple[float, np.ndarray]:
+def _survey(clip: Clip, model: Model, progress: Progress) -> tuple[float, np.ndarray]:
     """The best person score, moving or not, and how much the actor has moved at each frame."""
     anyone = person_gate(model.geometry, model.person, _PERHAPS_SOMEONE)
     playback = Playback(clip, model.geometry, keeps_history=True)
     likeliest, movement, actor = -np.inf, np.zeros(len(clip.times)), playback.actor
     for frame in playback:
         if frame % 10 == 2:
+            progress(_STAGE, frame / len(movement))
             scores = anyone.read(anyone.cascade.search(playback.snippet, most=4)).score
             likeliest = scores.max(initial=likeliest)
         if clip.usable[frame]:

@@ -32,6 +32,7 @@ class Session:
         self._request, self._workbook, self._camera, self._tell = request, workbook, camera, tell
         self._name = workbook.check_new_name(request.name)
         self._frames: Queue[Frame] = Queue(_MOST_WAITING_FRAMES)
+        self._has_seen_a_frame = False
         self._cancelled = threading.Event()
 
     def cancel(self) -> None:
@@ -43,9 +44,11 @@ class Session:
             lesson = Lesson(self._workbook, self._name, scratch, self._progress)
             if self._request.again:
                 return lesson.learn()
+            lesson.check_kept_clips()
             recording, others = self._record(scratch)
-            self._progress("Finding the repetitions", 0)
-            repetitions = cut_repetitions(recording, self._workbook.model(), scratch)
+            repetitions = cut_repetitions(
+                recording, self._workbook.model(), scratch, self._progress
+            )
             if not self._request.force:
                 lesson.check_is_new(repetitions)
             return lesson.learn(repetitions, others)
@@ -99,9 +102,13 @@ class Session:
                 return self._frames.get(timeout=_POLL_SECONDS)
             if self._camera.has_ended:
                 return None
-        raise PosecueError(f"{self._camera.name} gives no picture")
+            # One that has been seen gets time to come back.
+            if self._camera.fault and not self._has_seen_a_frame:
+                break
+        raise PosecueError(f"{self._camera.name}: {self._camera.fault or 'it gives no picture'}")
 
     def _take(self, glimpse: Glimpse) -> None:
+        self._has_seen_a_frame = True
         with suppress(Full):
             self._frames.put_nowait(glimpse.frame)
 

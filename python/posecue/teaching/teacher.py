@@ -18,6 +18,7 @@ _FAREWELL_SECONDS = 1.0
 class Teacher:
     def __init__(self, cameras: Sequence[Camera], tell: Callable[[Camera, Step], None]) -> None:
         self._cameras, self._tell = cameras, tell
+        self._as_configured = {camera: camera.plan for camera in cameras}
         self._lock = threading.Lock()
         self._session: Session | None = None
         self._thread = threading.Thread()
@@ -46,6 +47,10 @@ class Teacher:
 
     def remove(self, camera: Camera, action: str) -> None:
         workbook = Workbook(camera.plan.model_path)
+        for plan in self._as_configured.values():
+            names = {*(plan.rules.actions or ()), *plan.thresholds}
+            if action in names and Workbook(plan.model_path).path == workbook.path:
+                raise UsageError(f"the config file names {action}; take it out there first")
         self._hand_out(workbook.remove(action), camera, workbook.path)
 
     def _run(self, session: Session, camera: Camera, workbook: Workbook) -> None:
@@ -53,16 +58,24 @@ class Teacher:
         try:
             outcome = session.run()
             self._hand_out(outcome.model, camera, workbook.path, outcome.action)
-            last = Step("done", str(outcome), 1)
+            last = Step("done", f"{outcome}{self._advice(camera, outcome.action, workbook)}", 1)
         except PosecueError as error:
             last = Step("failed", str(error))
         finally:
             self._session = None
             self._tell(camera, last)
 
+    def _advice(self, camera: Camera, action: str, workbook: Workbook) -> str:
+        plan, steps = self._as_configured[camera], []
+        if plan.model_path is None:
+            steps.append(f"start with --model {workbook.name}")
+        if plan.rules.actions is not None and action not in plan.rules.actions:
+            steps.append("add it to the camera's `actions`")
+        return f". To detect it next time too, {' and '.join(steps)}" if steps else ""
+
     def _hand_out(self, model: Model, camera: Camera, path: Path, *new: str) -> None:
         """To the camera that was taught, and to others that were started with the same file."""
         for each in self._cameras:
             own = each.plan.model_path
-            if each is camera or (own and own.absolute() == path):
+            if each is camera or (own and Workbook(own).path == path):
                 each.plan = each.plan.with_model(model, path, *(new if each is camera else ()))

@@ -7,7 +7,6 @@ from aiohttp import web
 
 from posecue.log import EventLog
 from posecue.monitoring.camera import Camera
-from posecue.teaching.workbook import Workbook
 from posecue.web.classroom import Classroom
 from posecue.web.history import History
 from posecue.web.live import Live
@@ -50,7 +49,6 @@ def _described(camera: Camera) -> dict[str, object]:
         "name": camera.name,
         "actions": plan.actions,
         "taught": [action.name for action in plan.model.actions if action.likeness],
-        "model": Workbook(plan.model_path).name,
         "zones": {name: zone.corners.tolist() for name, zone in plan.rules.zones.items()},
         "ignored": [area.corners.tolist() for area in plan.rules.ignored],
     }

@@ -74,7 +74,7 @@ export class Camera {
 
   disconnect() {
     this.#isWaiting = false;
-    this.showStatus({ state: "unknown", reason: "posecue does not answer; retrying", open_ids: [] });
+    this.showStatus({ state: "unknown", reason: "not connected; retrying", open_ids: [] });
     this.teaching.interrupt();
   }
 

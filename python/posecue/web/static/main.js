@@ -63,8 +63,11 @@ function connect() {
     const camera = [...cameras.values()][new DataView(data).getUint16(0)];
     camera?.showPicture(new Blob([data.slice(2)], { type: "image/jpeg" }));
   };
-  socket.onclose = () => {
+  socket.onclose = async () => {
     showConnection(false);
+    const isRefused = await fetch("api/setup").then(({ status }) => status === 401, () => false);
+    const advice = "The token has changed. Open the address that posecue printed when it started.";
+    show(document.getElementById("trouble"), isRefused ? advice : "");
     setTimeout(connect, RETRY_MILLISECONDS);
   };
 }

@@ -4,7 +4,6 @@ import { ask, fromTemplate, sentence, show, toast } from "./common.js";
 
 export class Teaching {
   #camera; #form; #prompt; #reloadSetup;
-  #model = "";
   #begun = Promise.resolve(); // so that cancelling cannot overtake beginning
 
   constructor(card, camera, reloadSetup) {
@@ -21,8 +20,7 @@ export class Teaching {
       this.#begun.then(() => ask("cancel", {})).catch((error) => toast(error.message));
   }
 
-  configure({ taught, model }) {
-    this.#model = model;
+  configure({ taught }) {
     this.#form.querySelector(".taught").replaceChildren(...taught.map((name) => this.#row(name)));
   }
 
@@ -42,9 +40,8 @@ export class Teaching {
     this.#prompt.querySelector("progress").value = share;
 
     const result = this.#form.querySelector(".result");
-    const advice = phase === "done" ? ` It is detecting now. To keep it next time, start with --model ${this.#model}` : "";
     result.classList.toggle("bad", phase === "failed");
-    show(result, isOver ? `${sentence(text)}.${advice}` : "");
+    show(result, isOver ? `${sentence(text)}.` : "");
     if (phase === "done") this.#reloadSetup();
     if (isOver && this.#form.hidden) toast(result.textContent);
   }
