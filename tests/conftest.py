@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from support.mqtt import Broker
 from support.network import free_port
-from support.processes import Process, posecue_command
+from support.processes import Process, plain_subscriber, posecue_command
 from support.rtsp import RtspServer
 from support.videos import write_scene
 
@@ -71,6 +71,12 @@ def browser():
 @pytest.fixture
 def endpoint() -> str:
     return f"tcp://127.0.0.1:{free_port()}"
+
+
+@pytest.fixture
+def subscriber(endpoint):
+    with plain_subscriber(endpoint) as process:
+        yield process
 
 
 @pytest.fixture

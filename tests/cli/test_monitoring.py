@@ -13,17 +13,11 @@ import pytest
 
 from posecue.video import read_file
 from support.network import fetch, free_port, silent_server, wait_until
-from support.processes import json_lines, plain_subscriber, run_posecue
+from support.processes import json_lines, run_posecue
 from support.rtsp import PASSWORD, RtspServer, shows_password
 
 SCHEMA = json.loads((Path(__file__).parents[2] / "docs/events.schema.json").read_text())
 EVERYWHERE = "[[0, 0], [1, 0], [1, 1], [0, 1]]"
-
-
-@pytest.fixture
-def subscriber(endpoint):
-    with plain_subscriber(endpoint) as process:
-        yield process
 
 
 @pytest.fixture

@@ -11,15 +11,9 @@ import pytest
 from posecue.messaging import Publisher
 from support.messages import make_event, make_status
 from support.network import silent_server, wait_until
-from support.processes import plain_subscriber, posecue_command
+from support.processes import posecue_command
 from support.rtsp import PASSWORD, shows_password
 from support.videos import ffmpeg, overlap
-
-
-@pytest.fixture
-def subscriber(endpoint):
-    with plain_subscriber(endpoint) as process:
-        yield process
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ def keep_false_event(
     workbook: Workbook, event: Event, footage: Sequence[tuple[float, Bytes]]
 ) -> Path:
     """From the footage or, with none, from the event's clip. An event is kept only once."""
+    images: Iterator[tuple[float, Image]]
     if footage:
         images = ((time - footage[0][0], GreyPicture(grey).bgr()) for time, grey in footage)
     elif event.clip and path_exists(event.clip):
