@@ -14,6 +14,7 @@ from posecue.training.clustering import cluster, face_one_way
 from posecue.training.counting import FORBIDDEN, count_linking, seems_to_repeat
 from posecue.training.handedness import mirrored_actions
 from posecue.training.holding_out import hold_out
+from posecue.training.judge_learning import waiting_for_history
 from posecue.training.locating import people_finder
 from posecue.training.survey import Survey
 from posecue.video.writing import write_video
@@ -103,3 +104,13 @@ def test_whole_performers_are_held_out_and_an_only_clip_never_is():
         assert len(held) == 2
         assert {c.performer for c in held}.isdisjoint(c.performer for c in fitted)
         assert "c" in {c.action for c in fitted}
+
+
+@pytest.mark.parametrize(("frames", "waiting"), [(18, []), (45, ["sit_down", "stand_up", "fall"])])
+def test_one_off_actions_wait_for_history_only_if_their_clips_allow_it(frames, waiting):
+    model, actor = Model.bundled(), Actor.from_boxes(np.tile([1.0, 1, 9, 9], (frames, 1)))
+    pictures, times = np.zeros((frames, 10, 10), np.uint8), np.arange(frames) / 15
+    clips = [
+        Clip("", pictures, times, actor, a, times >= 0, frozenset()) for a in model.action_names
+    ]
+    assert [a.name for a in waiting_for_history(model, clips).actions if a.needs_history] == waiting

@@ -12,8 +12,7 @@ from posecue.model.likeness import traces_of
 
 RIVAL_SECONDS = 1.2
 _NEVER = -1e3
-# A history is filled out with its oldest moment, which makes an arm that sinks look like a fall.
-_ONE_OFF_HISTORY_SECONDS = 1.2
+_HISTORY_SECONDS = 1.2
 
 
 class Jury:
@@ -22,7 +21,7 @@ class Jury:
     def __init__(self, model: Model, start: float) -> None:
         self._model, self._start = model, start
         self._judged = [n for n, a in enumerate(model.actions) if a.judge_weights is not None]
-        self._one_offs = [n for n in self._judged if not model.actions[n].repeats]
+        self._waiting = [n for n, a in enumerate(model.actions) if a.needs_history]
         self._likenesses = {n: a.likeness for n, a in enumerate(model.actions) if a.likeness}
         self._earlier_rivals: dict[int, list[tuple[float, Floats]]] = {}
 
@@ -33,8 +32,8 @@ class Jury:
         verdicts = np.full(support.shape, _NEVER, np.float32)
         if judge := self._model.judge:
             verdicts[:, self._judged] = judge.verdicts(histories, support[:, self._judged])
-        if time - self._start < _ONE_OFF_HISTORY_SECONDS:
-            verdicts[:, self._one_offs] = _NEVER
+        if time - self._start < _HISTORY_SECONDS:
+            verdicts[:, self._waiting] = _NEVER
         if self._likenesses:
             traces, rivals = traces_of(histories), self._rivals(time, looks, histories)
             for index, likeness in self._likenesses.items():

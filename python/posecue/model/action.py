@@ -49,7 +49,10 @@ class Action:
     scene_map: Floats | None = None
     # In a model with a judge: this action's weights in its last layer, its bias and its trust.
     judge_weights: Floats | None = None
-    likeness: Likeness | None = None  # instead of those, for an action with few clips
+    # A history is filled out with its oldest moment, which makes an arm that sinks look like a
+    # fall. So the judge may have to wait for a real one.
+    needs_history: bool = False
+    likeness: Likeness | None = None  # instead of the judge, for an action with few clips
 
     @property
     def is_judged(self) -> bool:

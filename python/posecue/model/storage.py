@@ -57,6 +57,7 @@ class _ActionHeader(msgspec.Struct, omit_defaults=True):
     intercept: _Number
     repeats: bool
     has_scene_map: bool
+    needs_history: bool = False
     is_unknown_to_judge: bool = False
     examples: _Traces = 0  # of its likeness, if it has one
     counterexamples: _Traces = 0
@@ -82,6 +83,7 @@ _SCALARS = (
     "slope",
     "intercept",
     "repeats",
+    "needs_history",
 )
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +18,7 @@ FEWEST_CLIPS = 15
 _SHORTEST_SECONDS = 0.6  # in less, nobody is looked at
 # A small data set is visited more often, each time through another crop, zoom and pace.
 _WANTED_FRAMES, _MOST_PASSES = 100_000, 8
+_LONG_CLIP_SECONDS = 2.0
 _EPOCHS, _MOST_STEPS = 24, 18_000
 _RATE = 3e-3
 # Of the room for samples, and of the steps and their length, for clips that were held out.
@@ -27,6 +29,19 @@ def has_enough_for_judge(clips: Sequence[Clip], actions: Iterable[str]) -> bool:
     usable = (clip for clip in set(clips) if clip.usable.any())
     counts = Counter(clip.action for clip in usable if np.ptp(clip.times) >= _SHORTEST_SECONDS)
     return all(counts[action] >= FEWEST_CLIPS for action in actions)
+
+
+def waiting_for_history(model: Model, clips: Sequence[Clip]) -> Model:
+    """One-off actions wait after a gap, unless their own clips are too short to allow it."""
+
+    def can_wait(name: str) -> bool:
+        seconds = [
+            np.ptp(clip.times) for clip in clips if clip.action == name and clip.usable.any()
+        ]
+        return bool(np.median(seconds) >= _LONG_CLIP_SECONDS)
+
+    actions = (replace(a, needs_history=not a.repeats and can_wait(a.name)) for a in model.actions)
+    return replace(model, actions=tuple(actions))
 
 
 class JudgeCourse:

@@ -23,7 +23,7 @@ from posecue.training.design import Design, design_action
 from posecue.training.fingerprint import fingerprint
 from posecue.training.fitting import LEAST_MOVING, Fit
 from posecue.training.handedness import mirrored_actions
-from posecue.training.judge_learning import JudgeCourse, has_enough_for_judge
+from posecue.training.judge_learning import JudgeCourse, has_enough_for_judge, waiting_for_history
 from posecue.training.likeness_learning import LikenessCourse, suits_likeness
 from posecue.training.link_learning import learn_links
 from posecue.training.options import Options, Progress
@@ -74,7 +74,7 @@ def learn(lesson: Lesson, options: Options, prior: Prior, cache: Path, progress:
             model = likening.learn(replace(model, rivals=prior.rivals), lesson.clips)
         elif course.is_judged:
             judging = JudgeCourse(model, course.mirrors, options, progress)
-            model = model.with_judge(judging.learn(lesson.clips))
+            model = waiting_for_history(model.with_judge(judging.learn(lesson.clips)), lesson.clips)
 
         progress("Calibrating", 0)
         # Actions with too few clips to spare one are judged on their own.
