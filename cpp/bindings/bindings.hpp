@@ -44,6 +44,10 @@ struct SharedSnippet {
   std::mutex mutex;
 };
 
+// Checks a grey or BGR frame, and replaces it with a copy if its pixels are not packed.
+using FrameArray = py::array_t<std::uint8_t, 0>;
+Pixels pixels_of(FrameArray& frame);
+
 // Checks rows of (neck x, neck y, torso).
 std::span<const Anchor> anchors_of(const Array<float>& rows);
 
@@ -51,6 +55,7 @@ void bind_snippet(py::module_& module);
 void bind_cascade(py::module_& module);
 void bind_layer(py::module_& module);
 void bind_svm(py::module_& module);
+void bind_tracer(py::module_& module);
 void bind_render(py::module_& module);
 
 }  // namespace posecue

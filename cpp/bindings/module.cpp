@@ -15,6 +15,7 @@ PYBIND11_MODULE(_core, module) {
   bind_cascade(module);
   bind_layer(module);
   bind_svm(module);
+  bind_tracer(module);
   py::module_ render = module.def_submodule("render");
   bind_render(render);
 }

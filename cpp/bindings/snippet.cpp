@@ -7,21 +7,11 @@ namespace {
 
 using namespace py::literals;
 
-constexpr int kLongestFrameSide = 1 << 14;
 constexpr int kFarthestCell = 1 << 16;
 
-void push(SharedSnippet& self, py::array_t<std::uint8_t, 0> frame, float seconds) {
-  const bool is_bgr = frame.ndim() == 3 && frame.shape(2) == 3;
-  if ((frame.ndim() != 2 && !is_bgr) || frame.size() == 0 ||
-      std::max(frame.shape(0), frame.shape(1)) > kLongestFrameSide) {
-    throw py::value_error(
-        "a frame must be [height, width] or [height, width, 3], 1 to 16384 a side");
-  }
-  // Rows may lie anywhere, as a decoder's or a crop's do; pixels must be packed.
-  if (frame.strides(1) != (is_bgr ? 3 : 1) || frame.strides(frame.ndim() - 1) != 1) {
-    frame = Array<std::uint8_t>(frame);
-  }
-  const Pixels pixels{frame.data(), int(frame.shape(1)), int(frame.shape(0)), frame.strides(0)};
+void push(SharedSnippet& self, FrameArray frame, float seconds) {
+  const Pixels pixels = pixels_of(frame);
+  const bool is_bgr = frame.ndim() == 3;
   self.use([&] { self.snippet.push(pixels, is_bgr, seconds); });
 }
 

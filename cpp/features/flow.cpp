@@ -1,5 +1,7 @@
 #include "features/flow.hpp"
 
+#include <span>
+
 namespace posecue {
 namespace {
 
@@ -17,10 +19,11 @@ void enlarge(const Plane<float>& coarse, Plane<float>& fine) {
 }  // namespace
 
 Flow::Stage::Stage(int width, int height)
-    : flow(width, height), rival(width, height), scratch(5, Plane<float>(width, height)) {}
+    : flow(width, height), rival(width, height), scratch(6, Plane<float>(width, height)) {}
 
-Flow::Flow(const Kernels& kernels, const Octaves& layout) : kernels_(kernels) {
-  for (int octave = kFinestOctave; octave < layout.count(); ++octave) {
+Flow::Flow(const Kernels& kernels, const Octaves& layout, const FlowOptions& options)
+    : kernels_(kernels), options_(options) {
+  for (int octave = options.finest_octave; octave < layout.count(); ++octave) {
     stages_.emplace_back(layout[octave].width() / 2, layout[octave].height() / 2);
   }
 }
@@ -29,10 +32,16 @@ void Flow::clear() {
   for (Stage& stage : stages_) stage.flow.clear();
 }
 
-void Flow::choose(const FlowGrid& grid, Stage& stage) {
+void Flow::choose(const FlowGrid& grid, Stage& stage, bool is_rival_rest) {
   float *cost = stage.scratch[0].row(0), *rival_cost = stage.scratch[1].row(0);
   kernels_.flow_cost(grid, stage.flow.planes(), cost);
   kernels_.flow_cost(grid, stage.rival.planes(), rival_cost);
+  if (is_rival_rest && (options_.rest_share > 0 || options_.rest_levels > 0)) {
+    const float factor = 1 + options_.rest_share, levels = 4 * options_.rest_levels;
+    for (int y = 0; y < grid.height; ++y) {
+      for (float& own : std::span(cost + y * grid.stride, grid.width)) own = own * factor + levels;
+    }
+  }
   kernels_.flow_choose(grid, stage.flow.planes(), cost, stage.rival.planes(), rival_cost);
 }
 
@@ -40,18 +49,19 @@ void Flow::update(const Octaves& before, const Octaves& after) {
   for (int i = int(stages_.size()) - 1; i >= 0; --i) {
     Stage& stage = stages_[i];
     const Plane<float>& layout = stage.flow.u;
-    const FlowGrid grid{before[i + kFinestOctave].view(), after[i + kFinestOctave].view(),
-                        layout.width(), layout.height(), layout.stride()};
+    const FlowGrid grid{before[i + options_.finest_octave].view(),
+                        after[i + options_.finest_octave].view(), layout.width(), layout.height(),
+                        layout.stride()};
     if (i + 1 < int(stages_.size())) {
       enlarge(stages_[i + 1].flow.u, stage.rival.u);
       enlarge(stages_[i + 1].flow.v, stage.rival.v);
-      choose(grid, stage);
+      choose(grid, stage, false);
     }
     stage.rival.clear();
-    choose(grid, stage);
+    choose(grid, stage, true);
     auto& s = stage.scratch;
-    const NormalEquations equations{s[0].row(0), s[1].row(0), s[2].row(0), s[3].row(0),
-                                    s[4].row(0)};
+    const NormalEquations equations{s[0].row(0), s[1].row(0),        s[2].row(0), s[3].row(0),
+                                    s[4].row(0), options_.widenings, s[5].row(0)};
     for (int step = 0; step < kSteps; ++step) {
       kernels_.flow_step(grid, stage.flow.planes(), equations);
     }

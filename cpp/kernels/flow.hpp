@@ -99,7 +99,17 @@ void flow_choose(const FlowGrid& grid, FlowPlanes flow, const float* cost, FlowP
   });
 }
 
-void flow_step(const FlowGrid& grid, FlowPlanes flow, const NormalEquations& scratch) {
+inline void widen(const FlowGrid& grid, NormalEquations& equations) {
+  for (float** plane : {&equations.xx, &equations.xy, &equations.yy, &equations.x, &equations.y}) {
+    std::swap(*plane, equations.spare);
+    float *from = equations.spare, *to = *plane;
+    for_blocks(grid, [&](int x, int, std::ptrdiff_t at) {
+      store_blocks(grid, x, window_sum(from + at, grid.stride) * (1.0f / 16), to + at);
+    });
+  }
+}
+
+void flow_step(const FlowGrid& grid, FlowPlanes flow, NormalEquations scratch) {
   for_blocks(grid, [&](int x, int y, std::ptrdiff_t at) {
     const Floats u = load(flow.u + at), v = load(flow.v + at);
     const Residuals errors = residuals(grid, x, y, u, v);
@@ -128,6 +138,7 @@ void flow_step(const FlowGrid& grid, FlowPlanes flow, const NormalEquations& scr
     store_blocks(grid, x, bx, scratch.x + at);
     store_blocks(grid, x, by, scratch.y + at);
   });
+  for (int i = 0; i < scratch.widenings; ++i) widen(grid, scratch);
   for_blocks(grid, [&](int x, int, std::ptrdiff_t at) {
     const Floats u = load(flow.u + at), v = load(flow.v + at);
     const Floats xx = window_sum(scratch.xx + at, grid.stride) + kDamping;

@@ -12,30 +12,33 @@ struct Edge {
   float share;
 };
 
-inline Edge cell_edge(int cell, float cell_size, int points) {
-  const float position = std::min(cell * cell_size, points - 1.0f);
+inline Edge edge_at(float position, int points) {
+  position = std::clamp(position, 0.0f, points - 1.0f);
   const int point = std::min(int(position), points - 2);
   return {point, position - point};
+}
+
+// An integral image between its points.
+inline Floats sum_at(View<const float> sums, int channels, Edge column, Edge row, int lane) {
+  const float* top = sums.data + row.point * sums.stride + column.point * channels + lane;
+  const float* bottom = top + sums.stride;
+  return lerp(lerp(load(top), load(top + channels), column.share),
+              lerp(load(bottom), load(bottom + channels), column.share), row.share);
 }
 
 void hof(View<const float> sums, const float* half_points, const Tile& tile) {
   Edge columns[kTileCells + 1];
   for (int x = 0; x <= tile.width; ++x) {
-    columns[x] = cell_edge(tile.x + x, tile.cell_size, sums.width);
+    columns[x] = edge_at((tile.x + x) * tile.cell_size, sums.width);
   }
   for (int lane = 0; lane < kMotionChannels; lane += kLanes) {
     const Floats half = load(half_points + lane) * (tile.cell_size * tile.cell_size);
     Floats above[kTileCells] = {};
     for (int y = 0; y <= tile.height; ++y) {
-      const Edge row = cell_edge(tile.y + y, tile.cell_size, sums.height);
+      const Edge row = edge_at((tile.y + y) * tile.cell_size, sums.height);
       Floats corners[kTileCells + 1];
       for (int x = 0; x <= tile.width; ++x) {
-        const float* top =
-            sums.data + row.point * sums.stride + columns[x].point * kMotionChannels + lane;
-        const float* bottom = top + sums.stride;
-        const Floats share(columns[x].share);
-        corners[x] = lerp(lerp(load(top), load(top + kMotionChannels), share),
-                          lerp(load(bottom), load(bottom + kMotionChannels), share), row.share);
+        corners[x] = sum_at(sums, kMotionChannels, columns[x], row, lane);
       }
       for (int x = 0; x < tile.width; ++x) {
         const Floats column = corners[x + 1] - corners[x];

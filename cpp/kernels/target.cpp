@@ -6,6 +6,7 @@
 #include "kernels/layer.hpp"
 #include "kernels/pixels.hpp"
 #include "kernels/rows.hpp"
+#include "kernels/tubes.hpp"
 
 #define POSECUE_QUOTE(name) #name
 #define POSECUE_NAME(name) POSECUE_QUOTE(name)
@@ -23,6 +24,9 @@ const Kernels POSECUE_TARGET = {
     .flow_cost = flow_cost,
     .flow_choose = flow_choose,
     .flow_step = flow_step,
+    .median = median,
+    .orientation_sums = orientation_sums,
+    .add_window = add_window,
     .bank_scores = bank_scores,
     .part_scores = part_scores_of<1>,
     .layer_outputs = layer_outputs,

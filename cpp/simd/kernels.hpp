@@ -16,6 +16,9 @@ inline constexpr int kTileCells = 13;  // with a margin for normalising, one vec
 inline constexpr int kPartCells = 4;
 inline constexpr int kMaxMotions = 4;  // motion templates on one shape
 inline constexpr int kBankBatch = 8;   // places that a filter bank scores at once
+inline constexpr int kOrientations = 8;
+inline constexpr int kTubeChannels = 4 * kOrientations;  // HOG, HOF, and MBH of x and of y
+inline constexpr int kMostWindowCells = 4;
 
 // A window on pixels. The stride counts elements.
 template <class T>
@@ -45,6 +48,8 @@ struct FlowPlanes {
 };
 struct NormalEquations {
   float *xx, *xy, *yy, *x, *y;
+  int widenings = 0;       // each adds a block to every side of the window
+  float* spare = nullptr;  // needed for those
 };
 
 // Filters side by side across the vector lanes, as [filters / kMaxLanes][taps][kMaxLanes][4].
@@ -81,6 +86,18 @@ struct ScaledRow {
   int size;
 };
 
+// The vectors (right - left, below - above), in planes of one stride.
+struct Differences {
+  const float *right, *left, *below, *above;
+  std::ptrdiff_t stride;
+  int per_cell;  // vectors along a cell's side
+};
+// A square of cells on an integral image, in the image's points.
+struct Window {
+  float left, top, cell_size;
+  int cells;  // along a side; at most kMostWindowCells
+};
+
 struct Kernels {
   const char* target;
 
@@ -95,7 +112,15 @@ struct Kernels {
   void (*flow_cost)(const FlowGrid& grid, FlowPlanes flow, float* cost);
   void (*flow_choose)(const FlowGrid& grid, FlowPlanes flow, const float* cost, FlowPlanes rival,
                       const float* rival_cost);
-  void (*flow_step)(const FlowGrid& grid, FlowPlanes flow, const NormalEquations& scratch);
+  void (*flow_step)(const FlowGrid& grid, FlowPlanes flow, NormalEquations scratch);
+
+  // The median of each 3x3, times `factor`. The source needs a border.
+  void (*median)(View<const float> source, float factor, View<float> result);
+  // An integral image of four fields' orientations, with kTubeChannels floats a point. Its first
+  // row and column are left as they are, and must be zero.
+  void (*orientation_sums)(const Differences* fields, View<float> sums);
+  // Adds each cell's channels to `totals`, which is [cells][cells][kTubeChannels].
+  void (*add_window)(View<const float> sums, const Window& window, float* totals);
 
   // Scores kBankBatch windows; `scores` is [kBankBatch][filters].
   void (*bank_scores)(const BankView& bank, const std::uint8_t* const* windows,

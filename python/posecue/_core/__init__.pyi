@@ -121,3 +121,43 @@ def solve_svm(
     seed: int,
     target: str = "",
 ) -> tuple[NDArray[np.float32], NDArray[np.float32], float, float]: ...
+
+SHAPE_STEPS: int
+TUBE_SHAPE: tuple[int, int, int, int]
+SIFT_SHAPE: tuple[int, int, int]
+
+class Tracer:
+    """See cpp/trajectories/tracer.hpp. Places are in working pixels."""
+
+    def __init__(
+        self,
+        width: int,
+        height: int,
+        steps: int,
+        scales: int,
+        spacing: float,
+        alpha: float,
+        most_tubes: int,
+        most_scene_points: int,
+        target: str = "",
+    ) -> None: ...
+    def push(self, frame: NDArray[np.uint8]) -> bool: ...
+    @property
+    def held(self) -> int: ...
+    def matches(self) -> NDArray[np.float32]:
+        """Of the newest step: rows of x, y, the later x, y, and the point's own motion."""
+
+    def allow_parallax(self, fundamental: list[float]) -> None:
+        """In the newest step, motion along this matrix's epipolar lines is no displacement."""
+
+    def trace(
+        self,
+    ) -> tuple[
+        NDArray[np.float32],  # foreground: middle x, y, scale, displacement
+        NDArray[np.uint8],  # its descriptors
+        NDArray[np.float32],  # scene points: x, y, scale, whether foreground covers it
+        NDArray[np.uint8],  # their SIFT
+        NDArray[np.float32],  # first steps: x, y, the later x, y, whether it is foreground
+    ]: ...
+    def paths(self, of_foreground: bool) -> NDArray[np.float32]:
+        """Of the last trace, as [trajectory, frame, x and y]."""
