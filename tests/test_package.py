@@ -27,6 +27,7 @@ def test_the_version_is_that_of_the_package():
     ("module", "unwanted"),
     [
         ("posecue.cli", {"numpy", "av", "cv2", "zmq", "rich", "msgspec"}),
+        ("posecue.cli.clips_classify_run", {"sklearn", "posecue.training"}),
         ("posecue.messaging", {"numpy", "av", "cv2"}),
         ("posecue.cli.scan_run, posecue.cli.live_run", {"cv2", "sklearn", "posecue.training"}),
     ],

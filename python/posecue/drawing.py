@@ -30,7 +30,7 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 def draw_events(image: Image, events: Iterable[Event]) -> None:
     """Draws each event's box, parts, action and score on a contiguous BGR image, in place."""
-    unit = max(1.0, min(image.shape[:2]) / 320)
+    unit = _unit(image)
     for event in events:
         colour = _PALETTE[zlib.crc32(event.action.encode()) % len(_PALETTE)]
         for part in event.parts.values():
@@ -38,6 +38,11 @@ def draw_events(image: Image, events: Iterable[Event]) -> None:
         top_left, bottom_right = _corners(event.box, image)
         cv2.rectangle(image, top_left, bottom_right, colour, round(1.5 * unit))
         _draw_label(image, f"{event.action} {event.score:.2f}", top_left, colour, unit)
+
+
+def draw_caption(image: Image, text: str) -> None:
+    """In the top left corner, in place."""
+    _draw_label(image, text, (0, 0), _PALETTE[3], _unit(image))
 
 
 def draw_flow(image: Image, flow: Floats) -> None:
@@ -61,6 +66,10 @@ def draw_flow(image: Image, flow: Floats) -> None:
 
 def to_jpeg(image: Image, quality: int = 85) -> bytes:
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def _unit(image: Image) -> float:
+    return max(1.0, min(image.shape[:2]) / 320)
 
 
 def _corners(box: Box, image: Image) -> tuple[_Point, _Point]:

@@ -34,7 +34,12 @@ def check_destination(destination: Path, video: StrPath) -> None:
 
 def render(frames: Iterable[Frame], events: Iterable[Event], destination: Path) -> None:
     """Writes the frames with the events of a finished scan of them. Sound is not copied."""
-    write_video(destination, _drawn(frames, Replay(events)), comment=_MARK)
+    write_rendered(destination, _drawn(frames, Replay(events)))
+
+
+def write_rendered(destination: Path, images: Iterable[tuple[float, Image]]) -> None:
+    """Marks the video, so that a later rendering may replace it."""
+    write_video(destination, images, comment=_MARK)
 
 
 def _drawn(frames: Iterable[Frame], replay: Replay) -> Iterator[tuple[float, Image]]:

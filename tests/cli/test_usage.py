@@ -16,7 +16,11 @@ def assert_one_line(result, status, text):
 
 
 @pytest.mark.parametrize(
-    "command", ["", "demo", "watch", "scan", "listen", "events", "keys", "teach"]
+    "command",
+    [
+        *("", "demo", "watch", "scan", "listen", "events", "keys", "teach"),
+        *("clips", "clips train", "clips classify", "clips eval"),
+    ],
 )
 def test_help_has_an_example(command):
     result = run_posecue(*command.split(), "--help")

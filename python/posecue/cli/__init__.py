@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import posecue
+from posecue.cli.clips import clips
 from posecue.cli.demo import demo
 from posecue.cli.eval import evaluate
 from posecue.cli.events import events
@@ -33,6 +34,7 @@ for command in (demo, watch, scan, listen, events, keys, teach, train):
     app.command()(command)
 app.command("eval")(evaluate)
 app.command()(inspect)
+app.add_typer(clips, name="clips")
 
 
 @app.callback(invoke_without_command=True)

@@ -39,7 +39,11 @@ def run_evaluation(
     if as_json:
         print_json(result)
     elif result.clips:
-        for table in (overall_table(result), action_table(result), confusion_table(result)):
+        for table in (
+            overall_table(result),
+            action_table(result),
+            confusion_table(result.confusion),
+        ):
             print_table(table.title, table.header, table.rows)
         for line in notes(result):
             print(one_line(line))

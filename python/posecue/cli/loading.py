@@ -1,11 +1,17 @@
 """Loads the core and the model, turning what can go wrong into errors of one line."""
 
+import os
 from typing import TYPE_CHECKING
 
 from posecue.errors import UsageError
 
 if TYPE_CHECKING:
     from posecue.model import Model
+
+
+def use_one_blas_thread() -> None:
+    """Call it before NumPy is imported, whose idle threads would spin on cores that others need."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def simd_target() -> str:

@@ -59,7 +59,7 @@ def print_scanned(event: "Event", as_json: bool) -> None:
     if as_json:
         print_json(event)
     else:
-        span = f"{_minutes(event.start)} - {_minutes(event.time)}"
+        span = span_text(event.start, event.time)
         print_line(f"{event.source}  {span}  {event.action}  score {event.score:.2f}")
 
 
@@ -83,6 +83,10 @@ def _describe(message: "Event | Status") -> str:
     zones = f"  in {', '.join(message.zones)}" if message.zones else ""
     note = "  (interrupted)" if message.interrupted else ""
     return f"{message.action} {change}{length}  score {message.score:.2f}{zones}{note}"
+
+
+def span_text(start: float, end: float) -> str:
+    return f"{_minutes(start)} - {_minutes(end)}"
 
 
 def _minutes(seconds: float) -> str:

@@ -1,12 +1,11 @@
 """`posecue scan`"""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from posecue.cli.loading import load_model
+from posecue.cli.loading import load_model, use_one_blas_thread
 from posecue.cli.options import JsonOption, ModelOption, SizeOption
 from posecue.cli.stopping import StopRequest
 
@@ -38,8 +37,7 @@ def scan(
       posecue scan --json recordings/ > actions.jsonl
     """
     should_stop = StopRequest()
-    # Before NumPy is imported: its idle threads would spin on the cores that the workers need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    use_one_blas_thread()
 
     from posecue.cli.scan_run import ScanRun
 

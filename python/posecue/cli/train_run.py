@@ -1,6 +1,7 @@
 """The work of `posecue train`."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from posecue.cli.loading import simd_target
@@ -17,7 +18,7 @@ def run_training(
     data: Path, output: Path, poses: int, seed: int, cache: Path | None, as_json: bool
 ) -> None:
     simd_target()
-    _check_output(output)
+    check_output(output, Model.load, "model")
     if output.exists() and Workbook(output).clips_folder == data.resolve():
         raise UsageError(
             f"this would drop all but the taught actions from {printable_path(output)}; "
@@ -39,13 +40,13 @@ def run_training(
         print(one_line(f"{printable_path(output)}: {', '.join(model.action_names)}"))
 
 
-def _check_output(path: Path) -> None:
+def check_output(path: Path, load: Callable[[Path], object], kind: str) -> None:
     """Before the long work, and so that a slip of the hand replaces no video or annotation."""
     name = printable_path(path)
     if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
         raise UsageError(f"{name}: its folder is missing or cannot be written to")
     if path.exists() and not (path.is_file() and path.stat().st_size == 0):
         try:
-            Model.load(path)
+            load(path)
         except ModelError:
-            raise UsageError(f"{name} exists and is not a model; choose another name") from None
+            raise UsageError(f"{name} exists and is not a {kind}; choose another name") from None

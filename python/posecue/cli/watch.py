@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from posecue.cli.loading import simd_target
+from posecue.cli.loading import simd_target, use_one_blas_thread
 from posecue.cli.options import (
     ConfigOption,
     HttpOption,
@@ -61,6 +61,7 @@ def watch(
       posecue watch --config cameras.toml --check
     """
     should_stop = StopRequest()
+    use_one_blas_thread()
     simd_target()
 
     from posecue.cli.live_run import run_live

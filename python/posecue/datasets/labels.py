@@ -41,6 +41,11 @@ class LabelledVideo:
     # The stretch that was labelled, if not the whole file. Nothing is known of the rest.
     extent: tuple[float, float] | None = None
 
+    def identity(self) -> tuple[object, ...]:
+        """Changes when its frames may have, and so names them in a cache."""
+        status = self.path.stat()
+        return self.path.resolve(), self.extent, status.st_size, status.st_mtime_ns
+
     def frames(self) -> Iterator[Frame]:
         """Those of the extent, still timed from the file's first frame."""
         first, last = self.extent or (0.0, math.inf)

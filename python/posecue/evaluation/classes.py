@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from posecue.defaults import NO_ACTION
 from posecue.evaluation.observing import Observation
-from posecue.evaluation.report import NO_ACTION, ClipReport
+from posecue.evaluation.report import Answer, ClipReport, Confusion
 
 
 def classify(video: str, seen: Observation) -> ClipReport:
@@ -18,7 +19,7 @@ def classify(video: str, seen: Observation) -> ClipReport:
     )
 
 
-def confusion(clips: Sequence[ClipReport], actions: Iterable[str]) -> dict[str, dict[str, int]]:
+def confusion(clips: Sequence[Answer], actions: Iterable[str]) -> Confusion:
     """A row for each class that has clips; a column for each action, and any other answer."""
     counts = Counter((clip.truth, clip.predicted) for clip in clips)
     truths = {clip.truth for clip in clips}

@@ -1,13 +1,13 @@
 """A report as one HTML page that needs no other file."""
 
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
 from matplotlib.figure import Figure
 
 from posecue.evaluation.plots import confusion_plot, precision_plot, snippet_plot
-from posecue.evaluation.report import Report
+from posecue.evaluation.report import Answer, Confusion, Report
 from posecue.evaluation.tables import Table, action_table, notes, overall_table
 from posecue.inspection.figures import MARK, png
 
@@ -28,23 +28,38 @@ img {{ max-width: 100% }}
 
 
 def html_page(report: Report, title: str) -> str:
-    def plot(heading: str, draw: Callable[[Report], Figure]) -> str:
-        data = b64encode(png(lambda: draw(report))).decode()
-        return f'<h2>{heading}</h2><img alt="{heading}" src="data:image/png;base64,{data}">'
-
-    blocks = [_HEAD, f"<title>{escape(title)}</title><h1>{escape(title)}</h1>"]
-    blocks += [_table(overall_table(report)), _table(action_table(report))]
-    blocks += [f"<p>{escape(line)}</p>" for line in (*notes(report), *report.failures)]
-    if report.confusion:
-        blocks.append(plot("Confusion, in clips", confusion_plot))
+    plots: dict[str, Callable[[], Figure]] = {}
     if report.cuboid_map is not None:
-        blocks.append(plot("Precision against recall", precision_plot))
+        plots["Precision against recall"] = lambda: precision_plot(report)
     if any(action.snippets for action in report.actions.values()):
-        blocks.append(plot("Snippets without linking", snippet_plot))
-    wrong = [[c.video, c.truth, c.predicted] for c in report.clips if c.predicted != c.truth]
+        plots["Snippets without linking"] = lambda: snippet_plot(report)
+    tables, lines = [overall_table(report), action_table(report)], notes(report) + report.failures
+    return page_of(title, tables, lines, report.confusion, plots, report.clips)
+
+
+def page_of(
+    title: str,
+    tables: Sequence[Table],
+    lines: Sequence[str],
+    confusion: Confusion,
+    plots: Mapping[str, Callable[[], Figure]],
+    clips: Sequence[Answer],
+) -> str:
+    blocks = [_HEAD, f"<title>{escape(title)}</title><h1>{escape(title)}</h1>"]
+    blocks += map(_table, tables)
+    blocks += [f"<p>{escape(line)}</p>" for line in lines]
+    if confusion:
+        blocks.append(_plot("Confusion, in clips", lambda: confusion_plot(confusion)))
+    blocks += [_plot(heading, draw) for heading, draw in plots.items()]
+    wrong = [[c.video, c.truth, c.predicted] for c in clips if c.predicted != c.truth]
     if wrong:
         blocks.append(_table(Table("Wrong clips", ["video", "true class", "answer"], wrong)))
     return "\n".join([*blocks, "</html>\n"])
+
+
+def _plot(heading: str, draw: Callable[[], Figure]) -> str:
+    data = b64encode(png(draw)).decode()
+    return f'<h2>{heading}</h2><img alt="{heading}" src="data:image/png;base64,{data}">'
 
 
 def _table(table: Table) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from posecue.evaluation.report import Report
+from posecue.evaluation.report import Confusion, Report
 from posecue.evaluation.snippets import FALSE_PER_IMAGE
 from posecue.evaluation.tables import percent
 from posecue.inspection.figures import label
@@ -15,16 +15,16 @@ _PLOTS_ACROSS = 4
 _LEAST_FALSE_RATE = 1e-3
 
 
-def confusion_plot(report: Report) -> Figure:
-    counts = np.array([list(answers.values()) for answers in report.confusion.values()])
+def confusion_plot(confusion: Confusion) -> Figure:
+    counts = np.array([list(answers.values()) for answers in confusion.values()])
     shares = counts / counts.sum(axis=1, keepdims=True)
     rows, columns = counts.shape
     figure = Figure(figsize=(2.6 + 0.38 * columns, 2 + 0.38 * rows), layout="constrained")
     axes = figure.subplots()
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    answers = map(label, next(iter(report.confusion.values())))
+    answers = map(label, next(iter(confusion.values())))
     axes.set_xticks(range(columns), answers, rotation=45, ha="right", rotation_mode="anchor")
-    axes.set_yticks(range(rows), map(label, report.confusion))
+    axes.set_yticks(range(rows), map(label, confusion))
     axes.set(xlabel="answer", ylabel="true class")
     for row, column in np.argwhere(counts):
         colour = "white" if shares[row, column] > 0.6 else "black"

@@ -2,7 +2,8 @@
 
 import msgspec
 
-NO_ACTION = "none"
+Confusion = dict[str, dict[str, int]]
+"""Clips, by true and then by predicted class."""
 
 
 class PrecisionRecall(msgspec.Struct, frozen=True):
@@ -26,10 +27,13 @@ class ActionReport(msgspec.Struct, frozen=True, kw_only=True):
     false_per_hour: float | None
 
 
-class ClipReport(msgspec.Struct, frozen=True):
+class Answer(msgspec.Struct, frozen=True):
     video: str
     truth: str
     predicted: str
+
+
+class ClipReport(Answer, frozen=True):
     predicted_by_snippets: str
 
 
@@ -43,7 +47,7 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     pcp_by_part: dict[str, float]
     pcp_coverage: float | None  # the share of keyframes with joints in which the actor was found
     false_per_hour: float | None
-    confusion: dict[str, dict[str, int]]  # clips, by true and then by predicted class
+    confusion: Confusion
     actions: dict[str, ActionReport]  # the data set's
     only_in_model: list[str]
     only_in_data: list[str]

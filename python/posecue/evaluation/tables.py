@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from posecue.evaluation.precision import IOU_THRESHOLDS
-from posecue.evaluation.report import PrecisionRecall, Report
+from posecue.evaluation.report import Confusion, PrecisionRecall, Report
 from posecue.evaluation.snippets import FALSE_PER_IMAGE
 
 UNSUPPORTED = "n/a"
@@ -49,10 +49,10 @@ def action_table(report: Report) -> Table:
     return Table("By action", header, rows)
 
 
-def confusion_table(report: Report) -> Table:
+def confusion_table(confusion: Confusion) -> Table:
     """A line for each true class, as a full matrix of many classes fits no terminal."""
     rows = []
-    for truth, answers in report.confusion.items():
+    for truth, answers in confusion.items():
         mistakes = sorted(answers.items(), key=lambda answer: -answer[1])
         told = ", ".join(f"{name} ({n})" for name, n in mistakes if n and name != truth)
         rows.append([truth, str(sum(answers.values())), str(answers[truth]), told])
@@ -60,9 +60,7 @@ def confusion_table(report: Report) -> Table:
 
 
 def notes(report: Report) -> list[str]:
-    lines = []
-    if report.only_in_data:
-        lines.append(f"Not in the model, so always missed: {', '.join(report.only_in_data)}.")
+    lines = missed_notes(report.only_in_data)
     if report.only_in_model:
         lines.append(
             f"Not in the data: {', '.join(report.only_in_model)}. "
@@ -81,6 +79,10 @@ def notes(report: Report) -> list[str]:
     if report.failures:
         lines.append(f"Unreadable videos left out: {len(report.failures)}.")
     return lines
+
+
+def missed_notes(classes: list[str]) -> list[str]:
+    return [f"Not in the model, so always missed: {', '.join(classes)}."] if classes else []
 
 
 def percent(share: float | None) -> str:

@@ -12,7 +12,9 @@ from contextlib import contextmanager, suppress
 from os import fsync
 from pathlib import Path
 from tokenize import TokenError
+from typing import TypeVar
 
+import msgspec
 import numpy as np
 
 from posecue.arrays import Floats
@@ -21,6 +23,13 @@ from posecue.errors import ModelError
 LARGEST_BYTES = 256 << 20
 LARGEST_VALUE = 60_000.0  # what half precision holds
 
+DETECTOR_KIND, CLIP_KIND = "posecue detector", "posecue clip classifier"
+_WRONG_KIND = {
+    DETECTOR_KIND: "it is a detector's model; `posecue clips train` makes a clip model",
+    CLIP_KIND: "it is a clip model, for `posecue clips classify` or a camera's `clip_model`",
+}
+
+_Header = TypeVar("_Header")
 _HEADER = "header.json"
 # What zipfile, and NumPy's parser of array headers, raise on bytes that they cannot read.
 _DAMAGE = (
@@ -29,12 +38,30 @@ _DAMAGE = (
 )
 
 
+class _Version(msgspec.Struct):
+    kind: str
+    version: int
+
+
 class Archive:
     def __init__(self, file: zipfile.ZipFile) -> None:
         if sum(member.file_size for member in file.infolist()) > LARGEST_BYTES:
             raise ModelError(f"it unpacks to more than {LARGEST_BYTES >> 20} MB")
         self._file = file
         self.header = file.read(_HEADER)
+
+    def typed_header(self, header_type: type[_Header], kind: str, newest_version: int) -> _Header:
+        try:
+            own = msgspec.json.decode(self.header, type=_Version)
+            if own.kind != kind:
+                raise ModelError(_WRONG_KIND.get(own.kind, "it is of an unknown kind"))
+            if not 1 <= own.version <= newest_version:
+                raise ModelError(
+                    f"its format is version {own.version}, which needs a newer posecue"
+                )
+            return msgspec.json.decode(self.header, type=header_type)
+        except msgspec.DecodeError as error:
+            raise ModelError(str(error)) from None
 
     def arrays(self, prefix: str, layout: Mapping[str, tuple[int, ...]]) -> dict[str, Floats]:
         return {name: self._array(f"{prefix}/{name}", axes) for name, axes in layout.items()}

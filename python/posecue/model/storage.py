@@ -1,7 +1,7 @@
 """A model as a file. docs/training.md describes the format."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -10,7 +10,7 @@ from msgspec import Meta
 from posecue.arrays import Floats
 from posecue.errors import ModelError
 from posecue.model.action import SCENE_MAP_SIZE, Action, Linking
-from posecue.model.archive import LARGEST_VALUE, Archive, open_archive, write_archive
+from posecue.model.archive import DETECTOR_KIND, LARGEST_VALUE, Archive, open_archive, write_archive
 from posecue.model.background import Background
 from posecue.model.geometry import Geometry
 from posecue.model.judge import ACTION_WEIGHTS, Judge, Layer
@@ -28,11 +28,6 @@ _Name = Annotated[str, Meta(min_length=1, max_length=200)]
 _Number = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 _Traces = Annotated[int, Meta(ge=0, le=1024)]
 _Positive = Annotated[float, Meta(gt=0, le=LARGEST_VALUE)]
-
-
-class _Version(msgspec.Struct):
-    kind: Literal["posecue detector"]
-    version: int
 
 
 class _Counts(msgspec.Struct):
@@ -63,7 +58,9 @@ class _ActionHeader(msgspec.Struct, omit_defaults=True):
     counterexamples: _Traces = 0
 
 
-class _Header(_Version, omit_defaults=True):
+class _Header(msgspec.Struct, omit_defaults=True):
+    kind: str
+    version: int
     geometry: Geometry
     person: _Counts
     actions: Annotated[list[_ActionHeader], Meta(min_length=1)]
@@ -89,7 +86,7 @@ _SCALARS = (
 
 def read_model(path: Path) -> Model:
     with open_archive(path) as archive:
-        header = _read_header(archive.header)
+        header = _read_header(archive)
         geometry = header.geometry
         return Model(
             geometry,
@@ -104,14 +101,8 @@ def read_model(path: Path) -> Model:
         )
 
 
-def _read_header(text: bytes) -> _Header:
-    try:
-        version = msgspec.json.decode(text, type=_Version).version
-        if not 1 <= version <= FORMAT_VERSION:
-            raise ModelError(f"its format is version {version}, which needs a newer posecue")
-        header = msgspec.json.decode(text, type=_Header)
-    except msgspec.DecodeError as error:
-        raise ModelError(str(error)) from None
+def _read_header(archive: Archive) -> _Header:
+    header = archive.typed_header(_Header, DETECTOR_KIND, FORMAT_VERSION)
     if header.geometry.neck_row >= header.geometry.root_height:
         raise ModelError("the neck lies outside the root")
     if sum(action.counts.shapes for action in header.actions) > MOST_SHAPES:
@@ -175,7 +166,7 @@ def write_model(model: Model, path: Path) -> None:
         for action in model.actions
     ]
     header = _Header(
-        "posecue detector",
+        DETECTOR_KIND,
         FORMAT_VERSION,
         model.geometry,
         _Counts.of(model.person),

@@ -49,6 +49,7 @@ class Camera:
         self.plan = self._plan_in_use = plan
         self.has_ended = False
         self._pipeline, self._sieve = Pipeline(self._new_detector()), Sieve(plan.rules)
+        self._labeller = plan.labeller()
         self._taps: list[Tap] = []
         self._lookout, self._look_due = Lookout(), -math.inf
         self._view: Outlook = "steady"
@@ -113,15 +114,22 @@ class Camera:
 
     def _process(self, frame: Frame) -> None:
         if (plan := self.plan) is not self._plan_in_use:
-            self._tell(self._sieve.sift(self._pipeline.detector.finish()))
+            self._tell(self._finish())
             self._plan_in_use = plan
             self._pipeline.detector, self._sieve = self._new_detector(), Sieve(plan.rules)
         processed_before, detector = self._pipeline.processed, self._pipeline.detector
         events = self._sieve.sift(self._pipeline.process(frame))
+        if self._labeller:
+            events += self._sieve.sift(self._labeller.process(frame), have_actor=False)
         if self._pipeline.processed > processed_before:
             self._show_taps(frame, detector)
             self._mind_view(frame.time, detector)
         self._tell(events, frame)
+
+    def _finish(self) -> list[Event]:
+        labels = self._labeller.finish() if self._labeller else []
+        ends = self._sieve.sift(self._pipeline.detector.finish())
+        return ends + self._sieve.sift(labels, have_actor=False)
 
     def _show_taps(self, frame: Frame, detector: Detector) -> None:
         if taps := self._taps.copy():
@@ -147,7 +155,7 @@ class Camera:
 
     def _change_state(self, state: State, reason: str) -> None:
         self._state = (state, reason)
-        self._tell([*self._sieve.sift(self._pipeline.detector.finish()), self._status()])
+        self._tell([*self._finish(), self._status()])
 
     def _log_state(self) -> None:
         state, reason = self._state

@@ -34,6 +34,8 @@ class CameraConfig(Table, frozen=True, kw_only=True):
     ignore: list[Polygon] = []
     snapshots: bool = False
     clips: bool = False
+    clip_model: Path | None = None
+    clip_window: Annotated[float, Meta(ge=1, le=600)] | None = None
 
 
 class LogConfig(Retention, frozen=True, kw_only=True):

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from posecue.errors import PosecueError, UsageError, misspelt
 from posecue.model import Model
@@ -17,6 +18,10 @@ from posecue.monitoring.rules import Rules
 from posecue.video.paths import path_exists
 from posecue.video.sources import Source, source_of
 from posecue.video.tape import Tape
+
+if TYPE_CHECKING:
+    from posecue.clips import ClipModel
+    from posecue.clips.live import Labeller
 
 LONGEST_NAME = 200
 
@@ -34,6 +39,8 @@ class Plan:
     rules: Rules = field(default_factory=Rules)
     snapshots: bool = False
     tape: Tape | None = None
+    clip_model: "ClipModel | None" = None
+    clip_window: float | None = None
 
     def with_model(self, model: Model, path: Path, *wanted: str) -> "Plan":
         """After a lesson. `wanted` are further actions to tell of."""
@@ -48,6 +55,13 @@ class Plan:
             rules=replace(self.rules, actions=None if actions is None else actions | set(wanted)),
         )
 
+    def labeller(self) -> "Labeller | None":
+        if self.clip_model is None:
+            return None
+        from posecue.clips.live import Labeller
+
+        return Labeller(self.clip_model, self.source.name, self.clip_window)
+
     @property
     def has_evidence(self) -> bool:
         return self.snapshots or self.tape is not None
@@ -55,7 +69,9 @@ class Plan:
     @property
     def actions(self) -> list[str]:
         wanted = self.rules.actions
-        return [name for name in self.model.action_names if wanted is None or name in wanted]
+        labels = self.clip_model.actions if self.clip_model else []
+        names = dict.fromkeys([*self.model.action_names, *labels])
+        return [name for name in names if wanted is None or name in wanted]
 
 
 def plans_of(config: Config, path: Path) -> list[Plan]:
@@ -75,14 +91,20 @@ class _Planner:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._model = cache(Model.named)
+        self._clip_model = cache(_clip_model)
 
     def plan(self, name: str, camera: CameraConfig) -> Plan:
         place, path = key_of("cameras", name), camera.model or self._config.model
         with _naming(place):
             _check_name(name)
             model = self._model(path, camera.size or self._config.size)
+        with _naming(f"{place}.clip_model"):
+            clip_model = self._clip_model(camera.clip_model) if camera.clip_model else None
+        if camera.clip_window and not clip_model:
+            raise UsageError(f"{place}.clip_window: it needs a `clip_model`")
         with _naming(f"{place}.actions"):
-            model.check_names(camera.actions or ())
+            labels = clip_model.actions if clip_model else []
+            model.check_names([name for name in camera.actions or () if name not in labels])
         with _naming(f"{place}.thresholds"):
             model.with_thresholds(camera.thresholds)
         _note_low_thresholds(name, model, camera.thresholds)
@@ -90,8 +112,22 @@ class _Planner:
         with _naming(f"{place}.source"):
             source = _source(name, camera, tape)
         return Plan(
-            source, model, path, camera.thresholds, _rules(camera, place), camera.snapshots, tape
+            source,
+            model,
+            path,
+            camera.thresholds,
+            _rules(camera, place),
+            camera.snapshots,
+            tape,
+            clip_model,
+            camera.clip_window,
         )
+
+
+def _clip_model(path: Path) -> "ClipModel":
+    from posecue.clips import ClipModel  # It needs OpenCV, which detection does not.
+
+    return ClipModel.load(path)
 
 
 def _check_name(name: str) -> None:

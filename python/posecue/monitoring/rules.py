@@ -28,17 +28,19 @@ class Sieve:
     def open_ids(self) -> list[str]:
         return list(self._zones_by_id)
 
-    def sift(self, events: Iterable[Event]) -> list[Event]:
-        return [told for event in events if (told := self._told(event))]
+    def sift(self, events: Iterable[Event], *, have_actor: bool = True) -> list[Event]:
+        """Events with no actor are of the whole picture, so zones and masks do not touch them."""
+        rules = self._rules if have_actor else Rules(self._rules.actions)
+        return [told for event in events if (told := self._told(event, rules))]
 
     def is_open(self, event: Event) -> bool:
         return event.id in self._zones_by_id
 
-    def _told(self, event: Event) -> Event | None:
-        here = [name for name, zone in self._rules.zones.items() if zone.holds_feet(event.box)]
+    def _told(self, event: Event, rules: Rules) -> Event | None:
+        here = [name for name, zone in rules.zones.items() if zone.holds_feet(event.box)]
         kind = event.type
         if event.id not in self._zones_by_id:
-            if kind == "end" or not self._is_wanted(event, here):
+            if kind == "end" or not self._is_wanted(event, here, rules):
                 return None
             kind = "start"
         zones = list(dict.fromkeys([*self._zones_by_id.get(event.id, ()), *here]))
@@ -47,8 +49,8 @@ class Sieve:
             del self._zones_by_id[event.id]
         return replace(event, type=kind, zones=zones)
 
-    def _is_wanted(self, event: Event, zones: list[str]) -> bool:
-        rules = self._rules
+    @staticmethod
+    def _is_wanted(event: Event, zones: list[str], rules: Rules) -> bool:
         return (
             (rules.actions is None or event.action in rules.actions)
             and not (rules.only_in and rules.only_in.isdisjoint(zones))

@@ -40,14 +40,7 @@ def cached_frames(
     video: LabelledVideo, cache: Path, geometry: Geometry
 ) -> tuple[StoredFrames, Floats]:
     """The frames and their times."""
-    status = video.path.stat()
-    identity = (
-        video.path.resolve(),
-        video.extent,
-        status.st_size,
-        status.st_mtime_ns,
-        geometry.short_side,
-    )
+    identity = (*video.identity(), geometry.short_side)
     stem = cache / hashlib.sha256(ascii(identity).encode()).hexdigest()[:32]
     pixels, index = stem.with_suffix(".frames"), stem.with_suffix(".npz")
     if not (index.exists() and pixels.exists()):

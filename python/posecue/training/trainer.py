@@ -1,19 +1,14 @@
 """Trains a model on a user's data set."""
 
-import fcntl
-import hashlib
 import logging
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from posecue.datasets import DataError, Dataset
-from posecue.errors import PosecueError
 from posecue.model import Geometry, Model
 from posecue.training.annotation import clips_of
 from posecue.training.body import PARTS
+from posecue.training.cache_folder import cache_folder
 from posecue.training.clips import Clip
 from posecue.training.everyday import everyday_clip
 from posecue.training.holding_out import hold_out
@@ -41,22 +36,8 @@ def train(
     one they go into the user's cache folder, and are deleted once the model is made.
     `base` is a model that the actions are to join, if not the bundled one.
     """
-    paths = ascii([video.path.resolve() for video in dataset.videos]).encode()
-    folder = cache or user_cache_path("posecue") / hashlib.sha256(paths).hexdigest()[:16]
-    try:
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-        with (folder / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            model = _train(dataset, options or Options(), folder, progress, base or Model.bundled())
-    except BlockingIOError:
-        raise PosecueError(
-            f"{folder}: another training is using it; wait, or give another cache"
-        ) from None
-    except OSError as error:
-        raise PosecueError(f"{folder}: cannot keep the cache there: {error.strerror}") from None
-    if cache is None:
-        shutil.rmtree(folder)
-    return model
+    with cache_folder(dataset, cache) as folder:
+        return _train(dataset, options or Options(), folder, progress, base or Model.bundled())
 
 
 def _train(
