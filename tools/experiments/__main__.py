@@ -6,7 +6,19 @@ from pathlib import Path
 
 from posecue.errors import PosecueError
 
-from . import ablation, context, copies, few, jhmdb, kth, memory, promptness, weizmann
+from . import (
+    ablation,
+    clips_context,
+    clips_jhmdb,
+    context,
+    copies,
+    few,
+    jhmdb,
+    kth,
+    memory,
+    promptness,
+    weizmann,
+)
 from .workbench import Workbench
 
 _EXPERIMENTS = {
@@ -16,6 +28,8 @@ _EXPERIMENTS = {
     "ablation": ablation,
     "context": context,
     "kth": kth,
+    "clips": clips_jhmdb,
+    "clips-context": clips_context,
     "memory": memory,
     "copies": copies,
     "promptness": promptness,

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass, replace
 
-from posecue.evaluation.report import NO_ACTION
+from posecue.defaults import NO_ACTION
 
 from .choices import add_only, chosen
 from .paired_scenes import PAIRINGS

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from posecue.datasets import Dataset, LabelledVideo
-from posecue.evaluation.report import NO_ACTION
+from posecue.defaults import NO_ACTION
 from posecue.model import Model
 
 from .catalogue import Row, bare_folders, rows_of_set
