@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from posecue.arrays import Bytes
+from posecue.defaults import NO_ACTION
 from posecue.errors import PosecueError, cause_of
 from posecue.events import Event
-from posecue.teaching.workbook import NO_ACTION, Workbook
+from posecue.teaching.workbook import Workbook
 from posecue.video import Image, VideoFile
 from posecue.video.frame import GreyPicture
 from posecue.video.paths import path_exists

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from posecue.datasets import ActionTraits, Dataset, LabelledVideo, Performance
+from posecue.defaults import NO_ACTION
 from posecue.errors import PosecueError
 from posecue.model import Model
 from posecue.model.storage import MOST_SHAPES
 from posecue.scanning import scan
-from posecue.teaching.workbook import NO_ACTION, Workbook
+from posecue.teaching.workbook import Workbook
 from posecue.training import Options, train
 from posecue.training.options import Progress
 from posecue.video import VideoFile

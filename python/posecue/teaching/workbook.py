@@ -22,8 +22,6 @@ from posecue.names import printable_path
 from posecue.redaction import hide_secrets
 from posecue.video.paths import find_videos, path_exists
 
-NO_ACTION = "none"
-
 
 class Workbook:
     """The file need not exist: it then begins as the bundled model."""
