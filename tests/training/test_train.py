@@ -8,7 +8,7 @@ import pytest
 import posecue
 from posecue.datasets import DataError, read_dataset
 from posecue.synthetic import scripted_scene
-from posecue.training import Options, train
+from posecue.training import Options, judge_learning, train
 from posecue.video.writing import write_video
 from support.processes import posecue_command
 from support.videos import write_scene
@@ -83,3 +83,14 @@ def test_one_clip_is_enough_to_train(gestures, tmp_path):
     single = replace(dataset, videos=(video,), actions={"hello": dataset.actions["hello"]})
     model = train(single, Options(poses=2), tmp_path)
     assert [event.action for event in posecue.scan(video.path, model)] == ["hello"]
+
+
+def test_with_enough_clips_a_judge_is_trained_and_names_another_figures_action(
+    gestures, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(judge_learning, "FEWEST_CLIPS", 2)
+    model = train(read_dataset(gestures), cache=tmp_path)
+    assert model.judge and not any(action.likeness for action in model.actions)
+    for script, found in (("wave", ["hello"]), ("clap", ["bravo"]), ("idle", [])):
+        video = write_scene(scripted_scene([script], 3.0, seed=6), tmp_path / f"{script}.mp4")
+        assert [event.action for event in posecue.scan(video, model)] == found

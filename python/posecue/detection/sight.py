@@ -35,25 +35,29 @@ class Observer:
         self._cascade = matcher_of(model).cascade
         self._crowd = Crowd(model, size[1])
         self._jury: Jury | None = None
-        self._needs_paths = not all(action.is_judged for action in model.actions)
+        # Actions that only paths name need the whole search, also beside judged ones.
+        self._is_mixed = len({action.is_judged for action in model.actions}) > 1
         self._turn = 0
 
     def see(self, time: float, seconds: float) -> Sight:
         """Takes each snippet that is complete."""
+        if not self._model.is_judged:
+            table = self._cascade.search(self._snippet)
+            return Sight(time, read_candidates(self._model, table, self._size, time, seconds))
         self._jury = self._jury or Jury(self._model, time)
         candidates, looks = self.follow(time, seconds)
         if not looks:
             return Sight(time, candidates)
-        return Sight(
-            time, candidates, looks, self._jury.verdicts(time, looks, *self.describe(looks))
-        )
+        verdicts = self._jury.verdicts(time, looks, *self.describe(looks))
+        return Sight(time, candidates, looks, verdicts)
 
     def follow(self, time: float, seconds: float) -> tuple[Candidates | None, list[Look]]:
+        """Also for a model whose judge is yet to be trained on these looks."""
         table = (
-            self._cascade.search(self._snippet) if self._needs_paths else self._sweep(time, seconds)
+            self._cascade.search(self._snippet) if self._is_mixed else self._sweep(time, seconds)
         )
         candidates = read_candidates(self._model, table, self._size, time, seconds)
-        return candidates, self._crowd.advance(time, candidates) if self._model.is_judged else []
+        return candidates, self._crowd.advance(time, candidates)
 
     def describe(self, looks: Sequence[Look]) -> tuple[Bytes, Floats]:
         """What the judge is shown: histories and support."""
