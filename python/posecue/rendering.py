@@ -1,6 +1,6 @@
 """Writes a copy of a video with its events drawn in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,9 +17,11 @@ _SUFFIXES = (".mp4", ".mkv", ".mov")
 _MARK = "Rendered by posecue"
 
 
-def check_destination(destination: Path, video: StrPath) -> None:
+def check_destination(destination: Path, videos: Sequence[StrPath]) -> None:
     """Raises UsageError unless rendering to this path can work and would destroy no footage."""
-    name = printable_path(destination)
+    if len(videos) != 1:
+        raise UsageError(f"--render needs exactly one video, not {len(videos)}")
+    name, video = printable_path(destination), videos[0]
     if destination.suffix.lower() not in _SUFFIXES:
         raise UsageError(f"the rendered video's name must end in one of {', '.join(_SUFFIXES)}")
     if not path_exists(destination.parent):

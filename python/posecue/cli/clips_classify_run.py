@@ -11,7 +11,7 @@ from posecue.cli.stopping import StopRequest
 from posecue.clips import ClipModel, Verdict
 from posecue.clips.classifying import check_window, classify, classify_windows
 from posecue.clips.rendering import render
-from posecue.errors import PosecueError, UsageError, VideoError
+from posecue.errors import PosecueError, VideoError
 from posecue.names import printable_path
 from posecue.rendering import check_destination
 from posecue.scanning import share_of
@@ -40,9 +40,7 @@ class ClassifyRun:
         self._model = ClipModel.load(model_path)
         self._videos = [video for path in paths for video in find_videos(path, self._fail)]
         if render_to is not None:
-            if len(self._videos) != 1:
-                raise UsageError(f"--render needs exactly one video, not {len(self._videos)}")
-            check_destination(render_to, self._videos[0])
+            check_destination(render_to, self._videos)
         self._bar = ProgressBar(len(self._videos) + (render_to is not None))
 
     def run(self) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from posecue.cli.output import print_scanned, report
 from posecue.cli.progress import ProgressBar
-from posecue.errors import PosecueError, UsageError, VideoError
+from posecue.errors import PosecueError, VideoError
 from posecue.events import Event
 from posecue.model import Model
 from posecue.names import printable_path
@@ -39,9 +39,7 @@ class ScanRun:
         if render_to is not None:
             from posecue.rendering import check_destination
 
-            if len(self._videos) != 1:
-                raise UsageError(f"--render needs exactly one video, not {len(self._videos)}")
-            check_destination(render_to, self._videos[0])
+            check_destination(render_to, self._videos)
         self._bar = ProgressBar(len(self._videos) + (render_to is not None))
 
     def run(self) -> bool:
