@@ -8,9 +8,9 @@ from hypothesis import settings
 
 from support.mqtt import Broker
 from support.network import free_port
-from support.processes import Process, plain_subscriber, posecue_command
+from support.processes import Process, plain_subscriber, posecue_command, run_posecue
 from support.rtsp import RtspServer
-from support.videos import write_scene
+from support.videos import ffmpeg, write_scene
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -18,8 +18,9 @@ settings.load_profile("repeatable")
 
 @pytest.fixture(autouse=True)
 def data_home(tmp_path_factory, monkeypatch) -> Path:
-    """Keeps every test out of the user's own event logs, models and browser."""
+    """Keeps every test out of the user's own event logs, models, cache and browser."""
     monkeypatch.setenv("XDG_DATA_HOME", str(home := tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
     monkeypatch.setenv("BROWSER", "true")
     return home / "posecue"
 
@@ -96,3 +97,45 @@ def waving_scene():
 @pytest.fixture(scope="session")
 def waving_video(waving_scene, tmp_path_factory) -> Path:
     return write_scene(waving_scene, tmp_path_factory.mktemp("scene") / "waving.mp4")
+
+
+_KEY_FRAME_A_SECOND = ("-force_key_frames", "expr:gte(t,n_forced)", "-preset", "veryfast")
+
+
+@pytest.fixture(scope="session")
+def long_video(needs_ffmpeg, waving_video, tmp_path_factory):
+    """15 s of waving, which `short_pieces` makes long."""
+    path = tmp_path_factory.mktemp("long") / "long.mp4"
+    ffmpeg("-stream_loop", 2, "-i", waving_video, *_KEY_FRAME_A_SECOND, path)
+    return path
+
+
+@pytest.fixture
+def short_pieces(monkeypatch):
+    from posecue.scanning import pieces, sharing
+
+    monkeypatch.setattr(pieces, "PIECE_SECONDS", 3.5)
+    monkeypatch.setattr(pieces, "LONGEST_UNCUT_SECONDS", 8)
+    monkeypatch.setattr(sharing, "WORTHWHILE_SECONDS", 0)
+
+
+@pytest.fixture(scope="session")
+def gestures(tmp_path_factory):
+    """Bare folders: three figures for each of two actions, and one who stands about."""
+    from posecue.synthetic import scripted_scene
+
+    top = tmp_path_factory.mktemp("gestures")
+    for folder, script, seeds in (("hello", "wave", 3), ("bravo", "clap", 3), ("none", "idle", 1)):
+        (top / folder).mkdir()
+        for seed in range(seeds):
+            write_scene(scripted_scene([script], 2.0, seed), top / folder / f"{seed}.mp4")
+    (top / "hello" / ".DS_Store").write_bytes(b"\0")
+    return top
+
+
+@pytest.fixture(scope="session")
+def trained(gestures, tmp_path_factory):
+    """What `posecue train` printed for the gestures, and the folder with its model.npz."""
+    folder = tmp_path_factory.mktemp("trained")
+    options = ("-o", folder / "model.npz", "--json")
+    return run_posecue("train", gestures, *options, XDG_CACHE_HOME=str(folder / "cache")), folder

@@ -1,8 +1,9 @@
 import dataclasses
 import shutil
+import signal
 import subprocess
 import sys
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import psutil
 import pytest
@@ -12,39 +13,13 @@ import posecue
 from posecue.detection.reporter import Reporter
 from posecue.detection.steps import Step
 from posecue.pipeline import FrameStepper
-from posecue.scanning import Progress, Scanner, pieces, sharing
+from posecue.scanning import Progress, Scanner, pieces
 from posecue.scanning.joining import joined
-from posecue.scanning.reading import read_piece
+from posecue.scanning.reading import kept_findings, read_piece
 from posecue.video import Frame, read_file
+from support.processes import json_lines, run_posecue
+from support.scans import outcomes
 from support.videos import cut_short, ffmpeg, overlap
-
-_KEY_FRAME_A_SECOND = ("-force_key_frames", "expr:gte(t,n_forced)", "-preset", "veryfast")
-
-
-@pytest.fixture(scope="module")
-def long_video(needs_ffmpeg, waving_video, tmp_path_factory):
-    """15 s of waving, which `short_pieces` makes long."""
-    path = tmp_path_factory.mktemp("long") / "long.mp4"
-    ffmpeg("-stream_loop", 2, "-i", waving_video, *_KEY_FRAME_A_SECOND, path)
-    return path
-
-
-@pytest.fixture
-def short_pieces(monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE_SECONDS", 3.5)
-    monkeypatch.setattr(pieces, "LONGEST_UNCUT_SECONDS", 8)
-    monkeypatch.setattr(sharing, "WORTHWHILE_SECONDS", 0)
-
-
-def outcomes(path, **options) -> list:
-    """The events without their ids, and then any error's message."""
-    found = []
-    try:
-        for event in posecue.scan(path, **options):
-            found.append(replace(event, id=""))
-    except posecue.PosecueError as error:
-        found.append(str(error))
-    return found
 
 
 def workers_alive() -> list[psutil.Process]:
@@ -201,3 +176,49 @@ def test_a_larger_size_finds_a_smaller_person(needs_ffmpeg, waving_video, tmp_pa
     ffmpeg("-i", waving_video, "-vf", "scale=-2:110,pad=800:720:300:300", tmp_path / "far.mp4")
     assert not outcomes(tmp_path)
     assert [event.action for event in outcomes(tmp_path, size=720)] == ["wave_both"]
+
+
+def test_long_files_that_cannot_be_cut_are_shared_whole(
+    short_pieces, long_video, tmp_path, monkeypatch
+):
+    for name in "abc":
+        ffmpeg("-i", long_video, "-c", "copy", tmp_path / f"{name}.ts")
+    alone = outcomes(tmp_path, workers=1)
+    monkeypatch.setattr(pieces, "LONG_PIECE_SECONDS", 5)
+    assert outcomes(tmp_path, workers=2) == alone and len(alone) >= 3
+    [piece] = pieces.pieces_of(str(tmp_path / "a.ts"))
+    kept = kept_findings(model := posecue.Model.bundled(), piece, read_piece(model, piece))
+    assert [replace(end, id="", position=n + 1) for n, end in enumerate(kept)] == alone[: len(kept)]
+    assert 3 * len(kept) == len(alone)
+
+
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_scan_resumes(
+    waving_video, start_posecue, tmp_path, data_home, interruption
+):
+    videos = [shutil.copy(waving_video, tmp_path / f"{number:02}.mp4") for number in range(14)]
+    scan = start_posecue("scan", "--json", "--workers", 1, tmp_path)
+    scan.wait_for(position=5)
+    assert scan.stop(interruption) != 0
+    videos[1].touch()
+    again = run_posecue("scan", "--json", tmp_path)
+    before, after = scan.messages(), json_lines(again.stdout)
+    assert again.returncode == 0 and "resuming" in again.stderr
+    assert [(e["position"], e["source"]) for e in after] == list(enumerate(map(str, videos), 1))
+    assert [a == b for a, b in zip(before[:4], after, strict=False)] == [True, False, True, True]
+    [_entry_from_before_the_touch] = (data_home.parent / "cache/posecue/scans").iterdir()
+
+
+def test_a_scan_resumes_only_with_the_same_model_and_from_whole_entries(
+    waving_video, tmp_path, data_home
+):
+    def first_ids(**options):
+        return [event.id for event in islice(posecue.scan(tmp_path, resume=True, **options), 2)]
+
+    for name in "abc":
+        shutil.copy(waving_video, tmp_path / f"{name}.mp4")
+    first = first_ids()[0]
+    assert first_ids()[0] == first != first_ids(size=200)[0]
+    for entry in (data_home.parent / "cache/posecue/scans").iterdir():
+        entry.write_bytes(entry.read_bytes()[:-1])
+    assert first_ids()[0] != first

@@ -20,6 +20,14 @@ class VideoError(PosecueError):
     """A file, stream or webcam cannot be read or written, or ends early."""
 
 
+class WorkerFileError(VideoError):
+    """A file that can be read here cannot be read by a cluster's worker."""
+
+
+class ClusterError(PosecueError):
+    """A cluster's scheduler cannot be reached, or one of its workers cannot be used."""
+
+
 class EndpointError(PosecueError):
     """Nothing can be served at an address, usually because it is taken."""
 

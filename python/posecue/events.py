@@ -37,7 +37,7 @@ class Event(msgspec.Struct, kw_only=True, frozen=True):
     # Paths on the watching machine, given only once the file is whole.
     snapshot: str | None = None
     clip: str | None = None
-    # On an end that a later run wrote, because the run that saw the action was killed.
+    # On an end that was written later, because the run or worker that saw the action was lost.
     interrupted: bool = False
     run: str = ""
 
@@ -58,6 +58,7 @@ class Status(msgspec.Struct, kw_only=True, frozen=True):
     evidence_error: str = ""
     view: Outlook = "steady"
     view_note: str = ""
+    worker: str = ""  # the address of the cluster's worker that watches it
     # The publisher fills in the rest.
     run: str = ""
     position: int = 0
@@ -66,6 +67,12 @@ class Status(msgspec.Struct, kw_only=True, frozen=True):
 
 
 Message = Event | Status
+
+
+def ended_unseen(latest: Event) -> Event:
+    """The end of an event whose watcher was lost, from its newest message."""
+    track = [(latest.time, *latest.box)]
+    return msgspec.structs.replace(latest, type="end", interrupted=True, track=track)
 
 
 def to_json(message: Message) -> bytes:

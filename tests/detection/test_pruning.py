@@ -8,7 +8,7 @@ from posecue import Model
 from posecue.detection.candidates import matcher_of
 from posecue.detection.matcher import Matcher
 from posecue.detection.regions import same_region
-from posecue.training.parallel import each
+from posecue.execution import each
 from posecue.video import read_file
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from posecue import Model
 from posecue.monitoring.areas import Area
-from posecue.monitoring.camera import Camera
+from posecue.monitoring.local_camera import LocalCamera
 from posecue.monitoring.outlook import Lookout
 from posecue.monitoring.plans import Plan
 from posecue.monitoring.rules import Rules
@@ -57,7 +57,7 @@ def test_the_status_tells_of_a_pan_and_where_it_ends(still_frames, view, note):
             yield Frame(n / 15, GreyPicture(wide[:, 3 * min(n, 44) :][:, :320]))
 
     rules = Rules(zones={"a": Area([[0, 0], [1, 0], [0, 1]])})
-    Camera(Plan(Source("a", read, live=False), Model.bundled(), rules=rules), sent.append).run(
+    LocalCamera(Plan(Source("a", read, live=False), Model.bundled(), rules=rules), sent.append).run(
         lambda: False
     )
     assert [message.type for message in sent if message.type != "status"] == []

@@ -25,7 +25,7 @@ def run_posecue(*arguments, cwd=None, **environment) -> subprocess.CompletedProc
         text=True,
         cwd=cwd,
         env=os.environ | environment,
-        timeout=2 * PATIENCE_SECONDS,
+        timeout=6 * PATIENCE_SECONDS,
     )
 
 
@@ -36,10 +36,16 @@ def json_lines(text: str) -> list[dict]:
 class Process:
     """A program in the background, whose output can be read while it runs."""
 
-    def __init__(self, command: list[str], cwd: Path | None = None):
+    def __init__(self, command: list[str], cwd: Path | None = None, **environment: str):
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, text=True, cwd=cwd
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=pipe,
+            stderr=pipe,
+            text=True,
+            cwd=cwd,
+            env=os.environ | environment,
         )
         self.pid = self._process.pid
         self.stdout = self.stderr = ""

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from posecue._core import HISTORY_CHANNELS, HISTORY_SIDE
+from posecue.execution import one_blas_thread
 from posecue.model.judge import INPUT_SCALE, Judge, Layer
 from posecue.training.descent import Samples, Traits, descend, gradients, new_judge
-from posecue.training.parallel import one_blas_thread
 
 AXES = (HISTORY_SIDE, HISTORY_SIDE, HISTORY_CHANNELS)
 RIGHT, LEFT = 0, 2

@@ -18,14 +18,6 @@ def run(*arguments, **options):
     return subprocess.run(posecue_command(*arguments), capture_output=True, text=True, **options)
 
 
-@pytest.fixture(scope="module")
-def trained(gestures, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("trained")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
-        return run("train", gestures, "-o", folder / "model.npz", "--json"), folder
-
-
 def test_the_command_reports_its_model_and_leaves_no_frames_behind(trained):
     result, folder = trained
     assert result.returncode == 0, result.stderr

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from posecue import Model
-from posecue.monitoring.camera import Camera
+from posecue.monitoring.local_camera import LocalCamera
 from posecue.monitoring.plans import Plan
 from posecue.synthetic import scripted_scene
 from posecue.video.frame import Frame, GreyPicture
@@ -29,11 +29,11 @@ def test_each_picture_bears_its_own_frames_box_and_an_unwatched_camera_is_not_ta
                 shown.append(await view.picture_after(shown[-1] if shown else None))
         await asyncio.to_thread(thread.join)
 
-    camera = Camera(Plan(Source("a", read, live=False), Model.bundled()), lambda message: None)
+    camera = LocalCamera(Plan(Source("a", read, live=False), Model.bundled()), lambda message: None)
     asyncio.run(asyncio.wait_for(look(), 30))
     drawn = [(picture.frame.time, event) for picture in shown for event in picture.events]
     assert len(drawn) > 10 and np.mean([moment == event.time for moment, event in drawn]) > 0.8
     assert (
         np.median([overlap(event.box, scene.truth[0].box(moment)) for moment, event in drawn]) > 0.5
     )
-    assert camera._taps == []
+    assert camera.taps == []

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from posecue.arrays import Bytes, Floats
-from posecue.training.parallel import each
+from posecue.execution import each
 from posecue.video import read_file
 from posecue.video.writing import write_video
 

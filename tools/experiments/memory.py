@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from posecue.datasets.labels import LabelledVideo
+from posecue.execution import each
 from posecue.training.frames import cached_frames
 from posecue.training.options import Options
-from posecue.training.parallel import each
 
 from .catalogue import read_rows
 from .choices import add_data

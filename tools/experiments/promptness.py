@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from posecue import Detector
-from posecue.training.parallel import each
+from posecue.execution import each
 from posecue.video import read_file
 from recipe.activity import active_frames
 from recipe.filmed import joints_at

@@ -9,7 +9,7 @@ import numpy as np
 
 from posecue.arrays import Floats
 from posecue.datasets.labels import Dataset, Keyframe, LabelledVideo
-from posecue.training.parallel import each
+from posecue.execution import each
 from posecue.video.writing import write_video
 
 MOST_DEGREES = 30

@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from posecue.datasets import ActionTraits
+from posecue.execution import each
 from posecue.training.actors import Actor
 from posecue.training.clips import Clip
 from posecue.training.learning import Lesson
 from posecue.training.locating import people_finder
 from posecue.training.options import Options
-from posecue.training.parallel import each
 from posecue.training.prior import Prior
 
 from .filmed import Row, filmed_clips, training_rows, with_actor

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from posecue.cli.loading import use_one_blas_thread
-from posecue.cli.options import JsonOption
+from posecue.cli.options import CacheOption, JsonOption, OutputOption, SchedulerOption, SeedOption
 
 clips = typer.Typer(rich_markup_mode=None)
 
@@ -34,18 +34,14 @@ def _clips() -> None:
 @clips.command()
 def train(
     data: _Data,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")
-    ],
+    output: OutputOption,
     framework: Annotated[
         Literal["fisher", "words"],
         typer.Option(help="Fisher vectors with linear SVMs, or words with chi-squared SVMs."),
     ] = "fisher",
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Seeds all randomness.")] = 0,
-    cache: Annotated[
-        Path | None,
-        typer.Option(metavar="FOLDER", help="Keep descriptors here, not in your cache."),
-    ] = None,
+    seed: SeedOption = 0,
+    cache: CacheOption = None,
+    scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Learn to tell classes of clips apart.
@@ -57,9 +53,9 @@ def train(
       posecue clips train sports/ -o sports.npz
       posecue clips train sports/ -o sports.npz --framework words --cache descriptors/
     """
-    from posecue.cli.clips_train_run import run_training
+    from posecue.cli.train_run import train_classifier
 
-    run_training(data, output, framework, seed, cache, as_json)
+    train_classifier(data, output, framework, seed, cache, scheduler, as_json)
 
 
 @clips.command()

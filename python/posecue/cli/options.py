@@ -20,6 +20,18 @@ SizeOption = Annotated[
         help="Working size, 64 to 1024; usually 240. More finds smaller people, and takes longer.",
     ),
 ]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Work on this Dask scheduler's workers."),
+]
+OutputOption = Annotated[
+    Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")
+]
+SeedOption = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Seeds all randomness.")]
+CacheOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FOLDER", help="Keep features and progress here, not in your cache."),
+]
 PublishOption = Annotated[
     str | None,
     typer.Option(

@@ -29,6 +29,8 @@ def log_to_stderr() -> None:
     """Sets up both standard streams for a command."""
     _log.addHandler(_StderrHandler())
     _log.setLevel(logging.INFO)
+    # It prints tracebacks for a lost scheduler, which posecue reports in a line.
+    logging.getLogger("distributed.client").disabled = True
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 

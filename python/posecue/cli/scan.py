@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from posecue.cli.loading import load_model, use_one_blas_thread
-from posecue.cli.options import JsonOption, ModelOption, SizeOption
+from posecue.cli.options import JsonOption, ModelOption, SchedulerOption, SizeOption
 from posecue.cli.stopping import StopRequest
 
 
@@ -25,23 +25,25 @@ def scan(
         int | None,
         typer.Option(metavar="N", min=1, help="Use this many cores instead of all usable ones."),
     ] = None,
+    scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find the actions in video files.
 
     Reads every frame, as fast as possible, and prints one line for each action.
+    An interrupted scan of many files resumes when started again.
 
     \b
     Examples:
       posecue scan clip.mp4 --render marked.mp4
       posecue scan --json recordings/ > actions.jsonl
+      posecue scan /nas/recordings --scheduler tcp://127.0.0.1:8786
     """
     should_stop = StopRequest()
     use_one_blas_thread()
 
     from posecue.cli.scan_run import ScanRun
 
-    if not ScanRun(
-        paths, load_model(model, size, not no_steady), workers, render, as_json, should_stop
-    ).run():
+    loaded = load_model(model, size, not no_steady)
+    if not ScanRun(paths, loaded, workers, scheduler, render, as_json, should_stop).run():
         raise typer.Exit(1)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from posecue.cli.options import JsonOption
+from posecue.cli.options import CacheOption, JsonOption, OutputOption, SchedulerOption, SeedOption
 
 
 def train(
@@ -16,15 +16,11 @@ def train(
             help="One folder of clips an action, with optional none/; or an annotated data set.",
         ),
     ],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")
-    ],
+    output: OutputOption,
     poses: Annotated[int, typer.Option(min=1, max=12, help="Poses for each action.")] = 3,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Seeds all randomness.")] = 0,
-    cache: Annotated[
-        Path | None,
-        typer.Option(metavar="FOLDER", help="Keep frames and progress here, not in your cache."),
-    ] = None,
+    seed: SeedOption = 0,
+    cache: CacheOption = None,
+    scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Learn actions from videos.
@@ -35,7 +31,8 @@ def train(
     Examples:
       posecue train clips/ -o mine.npz
       posecue train annotations.xml -o mine.npz --poses 4
+      posecue train /nas/clips -o mine.npz --cache /nas/cache --scheduler tcp://127.0.0.1:8786
     """
-    from posecue.cli.train_run import run_training
+    from posecue.cli.train_run import train_detector
 
-    run_training(data, output, poses, seed, cache, as_json)
+    train_detector(data, output, poses, seed, cache, scheduler, as_json)

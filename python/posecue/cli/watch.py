@@ -14,6 +14,7 @@ from posecue.cli.options import (
     LogOption,
     ModelOption,
     PublishOption,
+    SchedulerOption,
     SizeOption,
     UnprotectedOption,
 )
@@ -45,6 +46,7 @@ def watch(
     snapshots: Annotated[
         bool, typer.Option("--snapshots", help="Save a picture of each event.")
     ] = False,
+    scheduler: SchedulerOption = None,
     model: ModelOption = None,
     size: SizeOption = None,
     as_json: JsonOption = False,
@@ -59,6 +61,7 @@ def watch(
       posecue watch 0 --view
       posecue watch 'door=rtsp://user:password@192.168.1.20/stream' desk=0
       posecue watch --config cameras.toml --check
+      posecue watch --config cameras.toml --scheduler tcp://127.0.0.1:8786
     """
     should_stop = StopRequest()
     use_one_blas_thread()
@@ -75,6 +78,7 @@ def watch(
         keys=keys,
         unprotected=unprotected or None,
         model=None if model is None else Path(model),
+        scheduler=scheduler,
         size=size,
         log=log,
         no_log=no_log,

@@ -42,7 +42,7 @@ def run_check(config: Config, plans: list[Plan], as_json: bool) -> None:
     check_services(config)
     check_folders(config, plans)
     failed = False
-    for check in check_sources([plan.source for plan in plans]):
+    for check in check_sources([plan.source for plan in plans], config.scheduler):
         failed |= not check.ok
         seen = f"{check.width}x{check.height} at {check.fps:g} fps" if check.width else ""
         if as_json:

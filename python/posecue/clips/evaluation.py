@@ -12,9 +12,9 @@ from posecue.errors import VideoError
 from posecue.evaluation.classes import confusion
 from posecue.evaluation.report import Answer, Confusion
 from posecue.evaluation.tables import Table, percent
+from posecue.execution import each, one_blas_thread
 from posecue.names import printable_path
 from posecue.training.options import Progress, no_progress
-from posecue.training.parallel import each, one_blas_thread
 
 
 class ClipsReport(msgspec.Struct, frozen=True, kw_only=True):

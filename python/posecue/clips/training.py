@@ -1,7 +1,8 @@
 """Trains the clip classifier. Each stage can also be called alone."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,11 +21,10 @@ from posecue.clips.settings import Options, Tracing
 from posecue.clips.stored import StoredClip, stored_clip
 from posecue.datasets import DataError, Dataset
 from posecue.errors import UsageError, misspelt
+from posecue.execution import Threads, each, one_blas_thread, working_on
 from posecue.training.cache_folder import cache_folder
 from posecue.training.options import Progress, no_progress
-from posecue.training.parallel import each, one_blas_thread
 
-_Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
@@ -33,11 +33,14 @@ def train(
     options: Options | None = None,
     cache: Path | None = None,
     progress: Progress = no_progress,
+    *,
+    scheduler: str | None = None,
 ) -> ClipModel:
     """A model of the data set's actions, and of `none` if it has such clips.
 
     The same inputs give the same model. Descriptors go into `cache`. Without one they go into the
-    user's cache folder, and are deleted once the model is made.
+    user's cache folder, and are deleted once the model is made. The workers of a Dask `scheduler`
+    must see the videos and the cache at the same paths.
     """
     options, examples = options or Options(), examples_of(dataset)
     for name in options.weights.keys() - CHANNELS.keys():
@@ -45,7 +48,7 @@ def train(
     if len({example.label for example in examples}) < 2:
         raise DataError("a classifier needs two classes; add another action, or clips in none/")
     stated = {name: own.mirror for name, own in dataset.actions.items() if own.mirror is not None}
-    with cache_folder(dataset, cache, "clips-") as folder:
+    with cache_folder(dataset, cache, "clips-") as folder, working_on(scheduler, folder):
         clips = describe(examples, options.tracing, streams_of(options.weights), folder, progress)
         return learn(clips, [example.label for example in examples], options, stated, progress)
 
@@ -58,12 +61,12 @@ def describe(
     progress: Progress = no_progress,
 ) -> list[StoredClip]:
     videos = {example.video.identity(): example.video for example in examples}
-    clips = _each_shown(
-        "Following trajectories",
+    described = each(
         lambda video: stored_clip(video, tracing, streams, cache),
-        list(videos.values()),
-        progress,
+        videos.values(),
+        attrgetter("path"),
     )
+    clips = _shown("Following trajectories", described, len(videos), progress)
     by_identity = dict(zip(videos, clips, strict=True))
     return [by_identity[example.video.identity()] for example in examples]
 
@@ -100,13 +103,12 @@ def learn_codebooks(
     # With more, each Gaussian would describe one clip and no class.
     options = replace(options, gaussians=min(options.gaussians, len(clips)))
     samples = {s: draw_samples(clips, STREAMS[s], options) for s in streams_of(options.weights)}
-    with few_rounds_suffice():
-        codebooks = _each_shown(
-            "Learning codebooks",
+    with few_rounds_suffice(), Threads() as here:
+        learned = here.each(
             lambda channel: learn_codebook(channel, samples[channel.stream.name], options),
             [CHANNELS[name] for name in options.weights],
-            progress,
         )
+        codebooks = _shown("Learning codebooks", learned, len(options.weights), progress)
     return dict(zip(options.weights, codebooks, strict=True))
 
 
@@ -124,17 +126,15 @@ def encode(
         return vectors_of(codebooks, sums_of(codebooks, rows))
 
     stage = "Encoding mirror images" if mirrored else "Encoding clips"
-    encoded = _each_shown(stage, vectors, clips, progress)
+    encoded = _shown(stage, each(vectors, clips), len(clips), progress)
     return {name: np.array([own.pop(name) for own in encoded]) for name in codebooks}
 
 
-def _each_shown(
-    stage: str, job: Callable[[_Item], _Result], items: Sequence[_Item], progress: Progress
-) -> list[_Result]:
+def _shown(stage: str, coming: Iterator[_Result], count: int, progress: Progress) -> list[_Result]:
     results = []
     progress(stage, 0.0)
     with one_blas_thread():
-        for result in each(job, items):
+        for result in coming:
             results.append(result)
-            progress(stage, len(results) / len(items))
+            progress(stage, len(results) / count)
     return results

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -51,6 +52,9 @@ class Matcher:
         target: str = "",
     ) -> None:
         self.geometry = geometry
+        self._remake = partial(
+            Matcher, geometry, actions, least_moving=least_moving, gate=gate, target=target
+        )
         self.templates = t = Templates.join(list(actions))
         shape_actions = np.repeat(np.arange(len(actions)), [a.shapes for a in actions])
         self.template_actions = shape_actions.repeat(t.motions)
@@ -92,6 +96,10 @@ class Matcher:
             gate=gate.cascade if gate else None,
             target=target,
         )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker lays the filters out for its own processor."""
+        return self._remake, ()
 
     def read(self, table: Integers) -> Matches:
         """Makes sense of what the cascade's search or match returned."""

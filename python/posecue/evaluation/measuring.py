@@ -12,9 +12,9 @@ from posecue.evaluation.parts import PartTally
 from posecue.evaluation.precision import IOU_THRESHOLDS
 from posecue.evaluation.report import ClipReport, PrecisionRecall, Report
 from posecue.evaluation.totals import SECONDS_PER_HOUR, ActionTotals, ratio
+from posecue.execution import each
 from posecue.model import Model
 from posecue.names import printable_path
-from posecue.training.parallel import each
 from posecue.video import Frame
 
 _GENTLE_SLOPE = 1 / 16

@@ -16,7 +16,7 @@ import msgspec
 from msgspec.structs import replace
 
 from posecue.errors import LogError, cause_of
-from posecue.events import Event, Message, new_event_id, to_json
+from posecue.events import Event, Message, ended_unseen, new_event_id, to_json
 from posecue.log.database import first_logged_since, number
 from posecue.log.search import Query, search
 from posecue.log.store import FAILURES, Store
@@ -90,10 +90,7 @@ class EventLog:
 
     def interrupted(self) -> list[Event]:
         """Before anything is recorded: the ends that a killed run owes."""
-        return [
-            replace(event, type="end", interrupted=True, track=[(event.time, *event.box)])
-            for event in self._open.values()
-        ]
+        return list(map(ended_unseen, self._open.values()))
 
     def record(self, messages: Sequence[Message]) -> list[Message]:
         """The messages with their run and position, once their starts and ends are on disk."""

@@ -1,12 +1,13 @@
 """Tries each camera once."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import msgspec
 
 from posecue.detection.clock import FEWEST_FPS
-from posecue.errors import VideoError
+from posecue.errors import VideoError, WorkerFileError
+from posecue.execution import Threads, open_cluster
 from posecue.video.sources import Source, probe
 
 _AT_ONCE = 32
@@ -21,12 +22,20 @@ class Check(msgspec.Struct, frozen=True, kw_only=True):
     fps: float = 0.0
 
 
-def check_sources(sources: Sequence[Source]) -> Iterator[Check]:
-    """Call it on the main thread."""
+def check_sources(sources: Sequence[Source], scheduler: str | None = None) -> Iterator[Check]:
+    """Call it on the main thread. With a scheduler, its workers try the sources that they can."""
     for source in sources:
         source.prepare()
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
-        yield from pool.map(_check, sources)
+    with ExitStack() as stack:
+        here = on_workers = stack.enter_context(Threads(_AT_ONCE)).prepare(_check)
+        if scheduler is not None:
+            on_workers = stack.enter_context(open_cluster(scheduler)).prepare(_check)
+        checks = [(on_workers if s.is_portable else here)(s, s.file) for s in sources]
+        for source, check in zip(sources, checks, strict=True):
+            try:
+                yield check.result()
+            except WorkerFileError as error:
+                yield Check(source=source.name, ok=False, reason=str(error))
 
 
 def _check(source: Source) -> Check:

@@ -72,6 +72,7 @@ class Config(Table, frozen=True, kw_only=True):
     recovery_port: _Port = 0
     keys: Path | None = None
     unprotected: bool = False
+    scheduler: str | None = None
     model: Path | None = None
     size: int | None = None
     log: LogConfig = LogConfig()

@@ -7,17 +7,27 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from posecue.events import Event, Message
-from posecue.monitoring.evidence_folder import WRITING_SECONDS, EvidenceFolder
+from posecue.monitoring.evidence_folder import WRITING_SECONDS, Writer
 from posecue.video import Frame
 from posecue.video.tape import Take, Tape
 
 _SNAPSHOT_SIDE = 1920
 # A start is what alarms wait for. Its snapshot, if late, is announced with the end.
 _START_SECONDS = 0.5
+
+
+class Keeper(Protocol):
+    """An EvidenceFolder, or a way to one."""
+
+    @property
+    def error(self) -> str: ...
+
+    def save(self, event: Event, suffix: str, write: Writer) -> Future[str | None]: ...
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,7 @@ class _Waiting:
 class Evidence:
     """Holds messages back, in order, while their files are written. Detection never waits."""
 
-    def __init__(self, folder: EvidenceFolder, snapshots: bool, tape: Tape | None) -> None:
+    def __init__(self, folder: Keeper, snapshots: bool, tape: Tape | None) -> None:
         self._folder, self._wants_snapshots, self._tape = folder, snapshots, tape
         self._snapshots: dict[str, Future[str | None]] = {}
         self._takes: dict[str, Take] = {}

@@ -19,7 +19,7 @@ from posecue.names import file_name
 Writer = Callable[[Path], object]
 
 WRITING_SECONDS = 3.0
-_MOST_WAITING = 64
+MOST_WAITING = 64
 _DRAFT = ".draft-"
 # Nothing else in the folder is ever counted or removed.
 _OURS = re.compile(rf"(?:{_DRAFT})?\d{{8}}-\d{{6}}-.+-(?P<id>[0-9A-Z]{{26}})\.(?:jpg|mp4|mkv)")
@@ -63,7 +63,7 @@ class EvidenceFolder:
     def _is_overloaded(self) -> bool:
         since = self._busy_since
         is_stuck = since is not None and time.monotonic() > since + WRITING_SECONDS
-        return is_stuck or self._jobs.qsize() >= _MOST_WAITING
+        return is_stuck or self._jobs.qsize() >= MOST_WAITING
 
     def _work(self) -> None:
         self._attempt(self._stock)

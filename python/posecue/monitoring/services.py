@@ -8,6 +8,7 @@ from pathlib import Path
 
 from posecue.defaults import DEFAULT_HTTP_ADDRESS
 from posecue.errors import PosecueError, UsageError
+from posecue.execution import check_scheduler
 from posecue.log import EventLog, default_log_path
 from posecue.messaging import Publisher
 from posecue.messaging.publisher import check_publishing
@@ -26,6 +27,8 @@ def check_services(config: Config) -> None:
     check_publishing(config.publish, config.keys, config.unprotected)
     if config.log.enabled and config.log.path and config.log.path.is_dir():
         raise UsageError(f"{printable_path(config.log.path)} is a folder; the log is a file")
+    if config.scheduler is not None:
+        check_scheduler(config.scheduler)
     if config.http:
         from posecue.web.addresses import split_address
 
@@ -67,7 +70,12 @@ def running(config: Config, plans: Sequence[Plan], hint: str = "") -> Iterator[W
         if any(plan.has_evidence for plan in plans):
             folder = EvidenceFolder(_evidence_path(config), config.evidence.most_megabytes * 1e6)
             stack.callback(folder.close)
-        watch = Watch(plans, publisher, folder)
+        roster = None
+        if config.scheduler is not None:
+            from posecue.monitoring.cluster.roster import Roster
+
+            roster = stack.enter_context(closing(Roster(config.scheduler, folder)))
+        watch = Watch(plans, publisher, folder, roster)
         if config.http:
             from posecue.web.site import open_site
 
@@ -75,8 +83,8 @@ def running(config: Config, plans: Sequence[Plan], hint: str = "") -> Iterator[W
         if config.mqtt:
             from posecue.monitoring.mqtt import MqttOutlet
 
-            cameras = {plan.source.name: plan.actions for plan in plans}
-            watch.outlets.append(stack.enter_context(closing(MqttOutlet(config.mqtt, cameras))))
+            outlet = stack.enter_context(closing(MqttOutlet(config.mqtt, watch.actions)))
+            watch.outlets.append(outlet)
         _log.info("publishing on %s", publisher.endpoint)
         yield watch
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from posecue.detection.people import Look
 from posecue.detection.steps import Step
-from posecue.errors import VideoError
+from posecue.errors import VideoError, WorkerFileError
+from posecue.events import Event
 from posecue.scanning.pieces import Piece
 from posecue.scanning.reading import Finding, Irregularity, Seam
 
@@ -16,7 +17,7 @@ _REACH = 1.5
 
 def joined(
     readings: Iterable[tuple[Piece, Iterable[Finding]]], read: Callable[[Piece], Iterable[Finding]]
-) -> Iterator[Step | VideoError]:
+) -> Iterator[Step | Event | VideoError]:
     """From where the pieces do not fit together, `read` is given the rest as one piece."""
     roll = _Roll()
     for findings in _fitting(readings, read):
@@ -27,7 +28,7 @@ def joined(
 
 def _fitting(
     readings: Iterable[tuple[Piece, Iterable[Finding]]], read: Callable[[Piece], Iterable[Finding]]
-) -> Iterator[Iterator[Step | VideoError]]:
+) -> Iterator[Iterator[Step | Event | VideoError]]:
     chain = _Chain()
     for piece, findings in readings:
         yield chain.link(iter(findings))
@@ -46,10 +47,13 @@ class _Chain:
         self.is_broken = False
         self.resume_time = 0.0
 
-    def link(self, findings: Iterator[Finding]) -> Iterator[Step | VideoError]:
+    def link(self, findings: Iterator[Finding]) -> Iterator[Step | Event | VideoError]:
         expected, self.seam = self.seam, None
-        if expected and next(findings, None) != expected:
-            self.is_broken = True
+        if expected and (first := next(findings, None)) != expected:
+            if isinstance(first, WorkerFileError):
+                yield first
+            else:
+                self.is_broken = True
             return
         for finding in findings:
             if isinstance(finding, Seam):

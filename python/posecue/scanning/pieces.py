@@ -16,6 +16,8 @@ WARM_UP_SECONDS = 3.0
 # Longer pieces spend less on warming up, and shorter ones share out more evenly.
 PIECE_SECONDS = 25.0
 LONGEST_UNCUT_SECONDS = 60.0
+# Steps wait in memory for their turn, but not those of a longer piece.
+LONG_PIECE_SECONDS = 660.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,15 @@ class Piece:
     @property
     def seconds(self) -> float | None:
         return min(self.stop, self.file_seconds) - self.start if self.file_seconds else None
+
+    @property
+    def is_long(self) -> bool:
+        return (self.seconds or 0) > LONG_PIECE_SECONDS
+
+    def can_wait(self, ends_only: bool) -> bool:
+        """Whether it may be read ahead of its turn. A whole file can wait as its `end` events."""
+        is_whole = self.origin is None
+        return self.is_shareable and (not self.is_long or (ends_only and is_whole))
 
 
 def pieces_of(path: str) -> Iterator[Piece]:

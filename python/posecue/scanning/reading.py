@@ -3,9 +3,12 @@
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
+from posecue.detection.reporter import Reporter
 from posecue.detection.steps import Step
 from posecue.errors import VideoError
+from posecue.events import Event
 from posecue.model import Model
 from posecue.pipeline import FrameStepper
 from posecue.scanning.pieces import WARM_UP_SECONDS, Piece
@@ -13,6 +16,7 @@ from posecue.video import Frame, VideoFile
 
 # An index gives the time at which a key frame is decoded, which may be before it is shown.
 _SEEKING_SLACK_SECONDS = 0.5
+_MOST_KEPT_STEPS = 12_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +35,7 @@ class Irregularity:
     """Damage or a clock jump. What follows depends on all that came before, so seeks mislead."""
 
 
-Finding = Step | Seam | Irregularity | VideoError
+Finding = Step | Seam | Irregularity | Event | VideoError
 
 
 def read_piece(
@@ -63,3 +67,17 @@ def read_piece(
                     yield step
     except VideoError as error:
         yield error
+
+
+def kept_findings(model: Model, piece: Piece, findings: Iterator[Finding]) -> list[Finding] | None:
+    """For a piece that `can_wait`. None if it is far longer than its file said."""
+    if not piece.is_long:
+        kept = list(islice(findings, _MOST_KEPT_STEPS))
+        return kept if len(kept) < _MOST_KEPT_STEPS else None
+    reporter, ends, errors = Reporter(model, piece.source), list[Finding](), list[Finding]()
+    for finding in findings:
+        if isinstance(finding, Step):
+            ends += [event for event in reporter.advance(finding) if event.type == "end"]
+        else:
+            errors.append(finding)
+    return [*ends, *reporter.finish(), *errors]

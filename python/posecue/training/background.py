@@ -7,11 +7,11 @@ import scipy.linalg
 
 from posecue._core import SHAPE_CHANNELS
 from posecue.arrays import Floats
+from posecue.execution import each
 from posecue.model import Background, Geometry
 from posecue.model.background import CHANNELS
 from posecue.model.templates import FULL_FEATURE
 from posecue.training.clips import Clip, Playback
-from posecue.training.parallel import each
 
 _MOST_CLIPS = 500
 _RIDGE = 0.02
@@ -20,9 +20,8 @@ _BACKGROUND_SCORE = -2.0
 
 def measure_background(clips: Sequence[Clip], geometry: Geometry, seed: int) -> Background:
     chosen = np.random.default_rng(seed).permutation(len(clips))[:_MOST_CLIPS]
-    maps = [
-        cells for own in each(lambda i: _cell_maps(clips[i], geometry), chosen) for cells in own
-    ]
+    found = each(lambda clip: _cell_maps(clip, geometry), (clips[index] for index in chosen))
+    maps = [cells for own in found for cells in own]
     count = sum(cells[..., 0].size for cells in maps)
     mean = sum(cells.sum(axis=(0, 1)) for cells in maps) / count / FULL_FEATURE
     covariance = np.zeros(Background.layout(geometry)["covariance"], np.float32)

@@ -13,6 +13,7 @@ from posecue.model import Geometry
 from posecue.training.actors import Actor
 from posecue.training.frames import StoredFrames
 
+USUAL_TRIM = 0.05
 _PIECE_FRAMES = 48
 _LEAD_FRAMES = 2  # of a snippet, before its last
 
@@ -89,7 +90,7 @@ class Playback:
         geometry: Geometry,
         rng: np.random.Generator | None = None,
         *,
-        trim: float = 0.05,
+        trim: float = USUAL_TRIM,
         keeps_history: bool = False,
     ):
         corner, extent = np.zeros(2, int), np.array(clip.size)

@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from posecue._core import HISTORY_CHANNELS, HISTORY_MEASURES
 from posecue.arrays import Bytes, Flags, Floats, Integers
+from posecue.execution import Threads
 from posecue.model.judge import (
     INPUT_SCALE,
     STRETCH_CHANNELS,
@@ -19,7 +20,6 @@ from posecue.model.judge import (
     mirrored_histories,
     outputs,
 )
-from posecue.training.parallel import Workers
 
 # A batch is cut into this many shares however many cores there are, so results do not vary.
 _SHARES, _SHARE_SAMPLES = 2, 96
@@ -86,7 +86,7 @@ def descend(
         rows = bounds.searchsorted(rng.uniform(0, bounds[-1], _SHARE_SAMPLES))
         return gradients(judge, *_varied(samples, rows, traits, rng), rng)
 
-    with Workers() as workers:
+    with Threads() as workers:
         for step in range(steps):
             if step % 100 == 0:
                 progress(step / steps)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -49,6 +49,10 @@ class Design:
     @property
     def mirrored_parts(self) -> Integers:
         return _mirrored_order(self.part_names)
+
+    def without_clips(self) -> "Design":
+        """Small enough to go to every worker."""
+        return replace(self, templates={})
 
 
 def design_action(

@@ -13,6 +13,7 @@ import numpy as np
 from posecue._core import SHAPE_CHANNELS
 from posecue.arrays import Floats
 from posecue.detection.matcher import Matcher
+from posecue.execution import each
 from posecue.model import Background, Templates
 from posecue.model.templates import FULL_FEATURE
 from posecue.training.background import discriminant_roots
@@ -23,7 +24,6 @@ from posecue.training.floors import learn_floors
 from posecue.training.frames import save_arrays
 from posecue.training.mining import MARGIN, Miner
 from posecue.training.options import Options
-from posecue.training.parallel import each
 from posecue.training.rows import RowLayout
 
 LEAST_MOVING = 0.015
@@ -53,7 +53,9 @@ class Fit:
         gate: Matcher | None = None,
         scene_maps: Sequence[Floats | None] = (),
     ) -> None:
-        self.layout = layout = RowLayout(options.geometry, designs, background, options.cues)
+        bare = [design.without_clips() for design in designs]
+        self.layout = layout = RowLayout(options.geometry, bare, background, options.cues)
+        self._first_templates = {c: own for d in designs for c, own in d.templates.items()}
         self._background, self._options = background, options
         self._gate, self._scene_maps = gate, scene_maps
         folder.mkdir(parents=True, exist_ok=True)
@@ -127,10 +129,11 @@ class Fit:
         ]
 
     def _begin(self) -> None:
-        clips = [clip for design in self.layout.designs for clip in design.templates]
+        clips = list(self._first_templates)
         jobs = self._jobs(clips, 0, min(2 * len(clips), _MOST_FIRST_VISITS), stage=0)
         miner = self._miner(self._mining_templates(), 0, None)
-        for planes in each(lambda job: miner.as_designed(*job), jobs):
+        designed = ((clip, rng, self._first_templates[clip]) for clip, rng in jobs)
+        for planes in each(lambda job: miner.as_designed(*job), designed):
             self._cache.add(planes)
         self._start_from_discriminants()
 

@@ -9,13 +9,13 @@ from sklearn.decomposition import PCA
 
 from posecue._core import MOTION_CHANNELS, SHAPE_CHANNELS
 from posecue.arrays import Bytes, Flags, Floats
+from posecue.execution import each
 from posecue.model import Geometry
 from posecue.model.symmetry import mirror
 from posecue.model.templates import FULL_FEATURE
 from posecue.skeleton import Joint
 from posecue.training import body
 from posecue.training.clips import Clip, Playback
-from posecue.training.parallel import each
 from posecue.training.roots import places_near
 
 # How much travel of a torso a second counts, beside a joint that is a torso away.

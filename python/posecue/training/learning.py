@@ -13,6 +13,7 @@ from posecue.detection.candidates import person_gate
 from posecue.detection.matcher import Matcher
 from posecue.detection.paths import NEUTRAL_SCORE
 from posecue.errors import PosecueError
+from posecue.execution import one_blas_thread
 from posecue.model import Action, Model, Templates
 from posecue.model.action import LOWEST_PATH
 from posecue.model.storage import MOST_SHAPES
@@ -27,7 +28,6 @@ from posecue.training.judge_learning import JudgeCourse, has_enough_for_judge, w
 from posecue.training.likeness_learning import LikenessCourse, suits_likeness
 from posecue.training.link_learning import learn_links
 from posecue.training.options import Options, Progress
-from posecue.training.parallel import one_blas_thread
 from posecue.training.prior import Prior
 from posecue.training.recording import record
 from posecue.training.scene_maps import learn_scene_map
@@ -118,7 +118,7 @@ class _Course:
         }
         mirrored = mirrored_actions(lesson.actions, own, options.geometry)
         self.mirrors = np.array([name in mirrored for name in lesson.actions])
-        designs: list[Design] = []
+        self._designs = designs = list[Design]()
         for name in lesson.actions:
             progress("Finding poses", len(designs) / len(own))
             designs.append(
@@ -174,7 +174,7 @@ class _Course:
     def _counted_model(self) -> Model:
         templates, actions, geometry = self._templates(), [], self._options.geometry
         matcher = Matcher(geometry, templates)
-        for index, design in enumerate(self._fit.layout.designs):
+        for index, design in enumerate(self._designs):
             survey = survey_action(matcher, design, index)
             repeats = self._lesson.actions[design.name].repeats
             repeats = seems_to_repeat(survey, design) if repeats is None else repeats

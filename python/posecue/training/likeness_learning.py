@@ -10,6 +10,7 @@ from sklearn.cluster import KMeans
 from posecue.arrays import Bytes, Flags, Floats
 from posecue.detection.sight import Observer
 from posecue.detection.verdicts import RIVAL_SECONDS
+from posecue.execution import each
 from posecue.model import Action, Model
 from posecue.model.judge import log_odds, mirrored_histories
 from posecue.model.likeness import QUIET_RIVAL, TRACE_SIZE, Likeness, traces_of
@@ -17,7 +18,6 @@ from posecue.training.actors import runs
 from posecue.training.clips import Clip, Playback
 from posecue.training.look_labels import frame_labels
 from posecue.training.options import Options
-from posecue.training.parallel import each
 
 # An action shows from this share of it, or once it has filled the history.
 _SHOWS_SHARE, _SHOWS_SECONDS = 0.7, 1.6

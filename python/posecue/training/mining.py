@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from posecue.arrays import Flags, Floats
+from posecue.arrays import Flags, Floats, Integers
 from posecue.detection.candidates import scene_bonus
 from posecue.detection.matcher import Matcher, Matches
 from posecue.training.cache import BACKGROUND, Planes
@@ -42,13 +42,13 @@ class Miner:
         self._people = people
         self._names = [design.name for design in layout.designs]
 
-    def as_designed(self, clip: Clip, rng: np.random.Generator) -> Planes:
+    def as_designed(self, clip: Clip, rng: np.random.Generator, templates: Integers) -> Planes:
         """Only the keyframes, with the templates that clustering gave them."""
         playback, draft = self._begin(clip, rng)
         placer = self._placer(playback)
         chosen = self._sample(clip.keyframes, rng)
         for frame in playback:
-            if placer and chosen[frame] and (truth := placer.as_designed(frame)):
+            if placer and chosen[frame] and (truth := placer.as_designed(frame, templates[frame])):
                 draft.add_positive(truth, 0)
         return draft.finish()
 

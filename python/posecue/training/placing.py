@@ -18,15 +18,14 @@ class Placer:
     """Finds the best template of a clip's action that agrees with its annotation."""
 
     def __init__(self, matcher: Matcher, design: Design, index: int, playback: Playback) -> None:
-        self._matcher, self._design, self._playback = matcher, design, playback
+        self._matcher, self._playback = matcher, playback
         self._own = matcher.template_actions == index
         self._centres = np.full((len(playback.clip.times), matcher.templates.parts, 2), np.nan)
         self._centres[:, : len(design.part_names)] = body.centres(playback.actor, design.part_names)
         self._corners = matcher.templates.corners()
 
-    def as_designed(self, frame: int) -> Matches | None:
+    def as_designed(self, frame: int, template: int) -> Matches | None:
         """The keyframe's first template, exactly where the annotation puts it."""
-        template = self._design.templates[self._playback.clip][frame]
         if template < 0:
             return None
         wanted = np.zeros_like(self._own)

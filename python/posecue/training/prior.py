@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from posecue.execution import one_blas_thread
 from posecue.model import Background, Model, Templates
 from posecue.model.judge import Layer
 from posecue.training.background import measure_background
@@ -15,7 +16,6 @@ from posecue.training.fingerprint import fingerprint
 from posecue.training.fitting import Fit
 from posecue.training.mining import MARGIN
 from posecue.training.options import Options, Progress
-from posecue.training.parallel import one_blas_thread
 
 _NAME = "person"
 # With their mirror images, one vector of the widest kind.

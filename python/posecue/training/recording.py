@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from posecue.detection.episode import Episode
 from posecue.detection.pursuits import pursuit_of
 from posecue.detection.sight import Observer, Sight
+from posecue.execution import each
 from posecue.model import Model
 from posecue.training.clips import Clip, Playback
-from posecue.training.parallel import each
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,9 @@ class Recording:
 
 
 def record(model: Model, clips: Sequence[Clip]) -> list[Recording]:
-    def one(clip: Clip) -> Recording:
+    def sights(clip: Clip) -> list[Sight]:
         playback = Playback(clip, model.geometry, keeps_history=model.is_judged)
         observer = Observer(model, playback.snippet, playback.size)
-        sights = [observer.see(float(clip.times[frame]), playback.seconds) for frame in playback]
-        return Recording(clip, sights)
+        return [observer.see(float(clip.times[frame]), playback.seconds) for frame in playback]
 
-    return list(each(one, clips))
+    return [Recording(*pair) for pair in zip(clips, each(sights, clips), strict=True)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -9,11 +10,11 @@ import numpy as np
 from posecue._core import HISTORY_CHANNELS, HISTORY_SIDE
 from posecue.arrays import Bytes, Floats
 from posecue.detection.sight import Observer
+from posecue.execution import each
 from posecue.model import Model
-from posecue.training.clips import Clip, Playback
+from posecue.training.clips import USUAL_TRIM, Clip, Playback
 from posecue.training.descent import Samples
 from posecue.training.look_labels import LookLabels, frame_labels
-from posecue.training.parallel import each
 
 MOST_SAMPLES = 200_000  # 0.9 GB
 # Looks that show no action are many and alike, so only some are kept.
@@ -46,8 +47,8 @@ class SampleStore:
         """Visits the clips in random order, and stops early once `room` samples are held."""
         pieces = passes * [piece for clip in clips for piece in self._pieces(clip)]
         order = np.random.default_rng(seed).permutation(len(pieces))
-        visits = each(lambda n: self._visit(np.random.default_rng([seed, n]), *pieces[n]), order)
-        for done, found in enumerate(visits):
+        visits = ((np.random.default_rng([seed, n]), *pieces[n]) for n in order)
+        for done, found in enumerate(each(partial(_samples_of, self._model), visits)):
             if done % 200 == 0:
                 progress(done / len(pieces))
             for histories, support, labels in found:
@@ -72,23 +73,23 @@ class SampleStore:
         labels = frame_labels(clip, self._model.actions)
         return [(clip.during(cut), labels[cut]) for cut in clip.cuts(_PIECE_FRAMES, _LEAD_FRAMES)]
 
-    def _visit(
-        self, rng: np.random.Generator, clip: Clip, by_frame: Floats
-    ) -> list[tuple[Bytes, Floats, Floats]]:
-        clip = replace(clip, times=clip.times * np.exp(rng.uniform(-_RETIMING, _RETIMING)))
-        trim = _DEEP_TRIM if rng.random() < _DEEPLY_TRIMMED else 0.05
-        playback = Playback(clip, self._model.geometry, rng, trim=trim, keeps_history=True)
-        observer = Observer(self._model, playback.snippet, playback.size)
-        labeller, found = LookLabels(playback, self._model.actions, by_frame), []
-        for frame in playback if labeller.says_anything() else ():
-            _, looks = observer.follow(float(clip.times[frame]), playback.seconds)
-            if looks:
-                labels = labeller.at(frame, looks)
-                is_kept = np.isfinite(labels).any(axis=1) & (
-                    rng.random(len(looks)) < _KEPT_NEGATIVES
-                )
-                is_kept |= (labels == 1).any(axis=1)
-                if is_kept.any():
-                    kept = list(compress(looks, is_kept))
-                    found.append((*observer.describe(kept), labels[is_kept]))
-        return found
+
+def _samples_of(
+    model: Model, visit: tuple[np.random.Generator, Clip, Floats]
+) -> list[tuple[Bytes, Floats, Floats]]:
+    rng, clip, by_frame = visit
+    clip = replace(clip, times=clip.times * np.exp(rng.uniform(-_RETIMING, _RETIMING)))
+    trim = _DEEP_TRIM if rng.random() < _DEEPLY_TRIMMED else USUAL_TRIM
+    playback = Playback(clip, model.geometry, rng, trim=trim, keeps_history=True)
+    observer = Observer(model, playback.snippet, playback.size)
+    labeller, found = LookLabels(playback, model.actions, by_frame), []
+    for frame in playback if labeller.says_anything() else ():
+        _, looks = observer.follow(float(clip.times[frame]), playback.seconds)
+        if looks:
+            labels = labeller.at(frame, looks)
+            is_kept = np.isfinite(labels).any(axis=1) & (rng.random(len(looks)) < _KEPT_NEGATIVES)
+            is_kept |= (labels == 1).any(axis=1)
+            if is_kept.any():
+                kept = list(compress(looks, is_kept))
+                found.append((*observer.describe(kept), labels[is_kept]))
+    return found

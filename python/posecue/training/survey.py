@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from posecue.arrays import Floats, Integers
 from posecue.detection.matcher import Matcher
+from posecue.execution import each
 from posecue.training.clips import Clip, Playback
 from posecue.training.design import Design
-from posecue.training.parallel import each
 from posecue.training.placing import Placer
 from posecue.training.roots import places_near
 
@@ -52,8 +53,8 @@ def _sample(clips: Sequence[Clip]) -> Sequence[Clip]:
 
 
 def survey_action(matcher: Matcher, design: Design, index: int) -> Survey:
-    clips = _sample(list(design.templates))
-    surveyed = each(lambda clip: _survey_clip(matcher, design, index, clip), clips)
+    job = partial(_survey_clip, matcher, design.without_clips(), index)
+    surveyed = each(job, _sample(list(design.templates)))
     rows = [row for own in surveyed for row in own]
     return Survey(*(np.array(column) for column in zip(*rows, strict=True)))
 

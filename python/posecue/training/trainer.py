@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import Sequence
+from operator import attrgetter
 from pathlib import Path
 
 from posecue.datasets import DataError, Dataset
+from posecue.execution import each, working_on
 from posecue.model import Geometry, Model
 from posecue.training.annotation import clips_of
 from posecue.training.body import PARTS
@@ -15,7 +17,6 @@ from posecue.training.holding_out import hold_out
 from posecue.training.learning import Lesson, learn
 from posecue.training.locating import people_finder
 from posecue.training.options import Options, Progress, no_progress
-from posecue.training.parallel import each
 from posecue.training.prior import Prior
 
 _EVERYDAY_SHARE, _FEWEST_EVERYDAY, _MOST_EVERYDAY = 0.25, 8, 60
@@ -29,14 +30,17 @@ def train(
     cache: Path | None = None,
     progress: Progress = no_progress,
     base: Model | None = None,
+    *,
+    scheduler: str | None = None,
 ) -> Model:
     """A model of the data set's actions and no others. The same inputs give the same model.
 
     Decoded frames, and the state from which an interrupted run resumes, go into `cache`. Without
     one they go into the user's cache folder, and are deleted once the model is made.
     `base` is a model that the actions are to join, if not the bundled one.
+    The workers of a Dask `scheduler` must see the videos and the cache at the same paths.
     """
-    with cache_folder(dataset, cache) as folder:
+    with cache_folder(dataset, cache) as folder, working_on(scheduler, folder):
         return _train(dataset, options or Options(), folder, progress, base or Model.bundled())
 
 
@@ -47,7 +51,9 @@ def _train(
     actions = frozenset(dataset.actions)
     people = people_finder(options.geometry, base.person)
     clips: list[Clip] = []
-    videos = each(lambda video: clips_of(video, actions, people, cache), dataset.videos)
+    videos = each(
+        lambda video: clips_of(video, actions, people, cache), dataset.videos, attrgetter("path")
+    )
     for done, own in enumerate(videos):
         progress("Reading videos", done / len(dataset.videos))
         clips += own

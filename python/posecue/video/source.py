@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from posecue.errors import VideoError
 from posecue.video.frame import Frame, NoPicture
@@ -25,3 +26,6 @@ class Source:
     live: bool
     # To be called on the main thread before reading. A camera's fault shows only in `read`.
     prepare: Callable[[], None] = lambda: None
+    # Whether another machine could read it, and the file that it would need.
+    is_portable: bool = False
+    file: Path | None = None

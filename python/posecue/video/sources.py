@@ -1,6 +1,8 @@
 """What can be watched, and how it is written on the command line."""
 
+import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -29,9 +31,9 @@ def parse_sources(texts: Sequence[str], *, transport: Transport = "tcp") -> list
     `transport` applies to those that are RTSP streams.
     """
     pairs = [_name_and_target(text) for text in texts]
-    given = [name for name, _ in pairs if name]
-    for name in given:
-        if given.count(name) > 1:
+    given = Counter(name for name, _ in pairs if name)
+    for name, count in given.items():
+        if count > 1:
             raise UsageError(f"two sources are named {name}")
     taken = set(given)
     sources = []
@@ -63,7 +65,7 @@ def source_of(
         raise UsageError("only an rtsp:// source can use UDP")
     if address is not None:
         read = partial(read_stream, address, transport=transport, tape=tape)
-        return Source(name or address.host, read, live=True)
+        return Source(name or address.host, read, live=True, is_portable=True)
     if login is not None:
         raise UsageError("only a URL takes a user and password")
     if re.fullmatch(r"[0-9]{1,3}", target):
@@ -72,7 +74,10 @@ def source_of(
         webcam = webcam_source(int(target))
         return replace(webcam, name=name or webcam.name)
     name = name or printable_path(Path(target).stem or target)
-    return Source(name, partial(play_file, target, tape), live=False)
+    if not os.path.isfile(target):  # noqa: PTH113 (pathlib raises for text that is too long)
+        return Source(name, partial(play_file, target, tape), live=False)
+    file = Path(target)
+    return Source(name, partial(play_file, file, tape), live=False, is_portable=True, file=file)
 
 
 def webcam_source(index: int) -> Source:

@@ -57,6 +57,10 @@ class Tape:
         self._bytes = 0
         self._takes: list[Take] = []
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A camera that goes to a worker starts with an empty one."""
+        return Tape, (self._pre_roll_seconds,)
+
     def begin(self, start: float) -> Take:
         """A take from the last key frame up to the pre-roll before `start`, or the earliest."""
         wanted = start - self._pre_roll_seconds

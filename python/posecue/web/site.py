@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 @contextmanager
 def open_site(config: HttpConfig, watch: Watch, log: EventLog, hint: str) -> Iterator[str]:
     """Gives the page's address."""
-    vitals = Vitals({camera.name: camera.plan.actions for camera in watch.cameras})
+    vitals = Vitals(watch.actions)
     watch.outlets.append(vitals)
 
     async def health(request: web.Request) -> web.Response:

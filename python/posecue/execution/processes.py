@@ -2,13 +2,22 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import lru_cache
+from multiprocessing import resource_tracker
+from pathlib import Path
 from typing import Any
+
+from loky import ProcessPoolExecutor
+
+from posecue.execution.packing import packed
+from posecue.execution.workers import Item, Result, Submit, Workers
 
 ONE_BLAS_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -16,40 +25,58 @@ ONE_BLAS_THREAD = dict.fromkeys(
 _ORPHAN_CHECK_SECONDS = _TIDYING_SECONDS = 0.5
 
 
-def usable_cores() -> int:
-    """Within the CPU affinity and any container's quota."""
-    from loky import cpu_count
-
-    return cpu_count()
-
-
-class Processes(Executor):
+class Processes(Workers):
     """loky's, which unlike the standard library's do not run the user's script again."""
 
     def __init__(self, count: int) -> None:
-        from multiprocessing import resource_tracker
-
-        from loky import ProcessPoolExecutor
-
         if multiprocessing.current_process().daemon:
             raise OSError("a daemonic process may not have children")
         # Started later, it would unblock SIGINT just before the first worker is made.
         resource_tracker.ensure_running()
+        self._count = count
         self._earlier_threads = set(threading.enumerate())
         self._pool = ProcessPoolExecutor(
             count, initializer=_end_with, initargs=(os.getpid(),), env=ONE_BLAS_THREAD
         )
 
-    def submit(self, job: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        with _interrupts_blocked():
-            return self._pool.submit(job, *args, **kwargs)
+    @property
+    def count(self) -> int:
+        return self._count
 
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._pool.shutdown(wait, kill_workers=cancel_futures)
+    def prepare(self, job: Callable[[Item], Result]) -> Submit[Item, Result]:
+        packed_job = packed(job)  # It goes with every item, so that a worker needs no setting up.
+
+        def submit(item: Item, reads: Path | None) -> Future[Result]:
+            with _interrupts_blocked():
+                return self._pool.submit(_work, packed_job, item)
+
+        return submit
+
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)
         # This daemon frees the pool's locks. If the program ends first, loky warns of a leak.
         for thread in set(threading.enumerate()) - self._earlier_threads:
-            if wait and thread.name == "QueueFeederThread":
+            if thread.name == "QueueFeederThread":
                 thread.join(_TIDYING_SECONDS)
+
+
+class _Packed:
+    """Is unpickled as the value itself."""
+
+    def __init__(self, value: object) -> None:
+        self._bytes = packed(value)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return pickle.loads, (self._bytes,)
+
+
+def _work(packed_job: bytes, item: object) -> _Packed:
+    return _Packed(_unpacked(packed_job)(item))
+
+
+@lru_cache(maxsize=1)
+def _unpacked(packed_job: bytes) -> Callable[[Any], object]:
+    return pickle.loads(packed_job)
 
 
 @contextmanager
