@@ -8,8 +8,10 @@ from posecue import scan
 from posecue.datasets import ActionTraits, Dataset, Keyframe, LabelledVideo, Performance
 from posecue.errors import PosecueError
 from posecue.evaluation import evaluate
+from posecue.evaluation.observing import observe
 from posecue.evaluation.page import html_page
 from posecue.model import Model
+from posecue.video.frame import Frame, GreyPicture
 
 
 @pytest.fixture(scope="module")
@@ -74,3 +76,13 @@ def test_with_no_readable_video_nothing_is_measured(dataset, tmp_path):
 def test_it_can_be_stopped(dataset):
     with pytest.raises(PosecueError, match="stopped"):
         evaluate(Model.bundled(), dataset, should_stop=lambda: True)
+
+
+def test_each_snippet_counts_once_also_when_a_light_is_switched(waving_scene):
+    frames = [
+        Frame(n / 15, GreyPicture(waving_scene.frame(n / 15) // (1 if n < 10 else 3)))
+        for n in range(20)
+    ]
+    seen = observe(Model.bundled(), Model.bundled(), frames, ())
+    # Before and after the switch, the first snippet takes three frames.
+    assert seen.judge.snippets["wave_both"].images == 8 + 8

@@ -7,7 +7,7 @@ import numpy as np
 from posecue.detection.episode import Episode
 from posecue.detection.pursuits import pursuit_of
 from posecue.detection.reports import Track
-from posecue.detection.sight import Sight
+from posecue.detection.steps import Step
 from posecue.evaluation.truth import as_fractions
 from posecue.evaluation.tubes import Detection, Tube
 from posecue.model import Action, Model
@@ -25,7 +25,7 @@ def with_lowered_thresholds(model: Model) -> Model:
 
 
 class NearMisses:
-    """Links a detector's sights a second time. Scores are negative, so below any event's."""
+    """Links a detector's steps a second time. Scores are negative, so below any event's."""
 
     def __init__(self, model: Model, lowered: Model) -> None:
         self.detections: list[Detection] = []
@@ -33,14 +33,16 @@ class NearMisses:
         self._pursuit = pursuit_of(lowered)
         self._tracks: dict[Episode, Track] = {}
 
-    def advance(self, sight: Sight, size: tuple[int, int]) -> None:
-        for episode in self._pursuit.expire(sight.time):
+    def advance(self, step: Step) -> None:
+        if step.starts_afresh:
+            self.finish()
+        for episode in self._pursuit.expire(step.time):
             self._end(episode)
-        for episode in self._pursuit.advance(sight):
+        for episode in self._pursuit.advance(step.sight) if step.sight else ():
             track = self._tracks.setdefault(episode, Track())
-            for step, row in episode.fresh:
-                x0, y0, x1, y1 = as_fractions(step.boxes[row], size)
-                track.add((step.time, x0, y0, x1, y1))
+            for candidates, row in episode.fresh:
+                x0, y0, x1, y1 = as_fractions(candidates.boxes[row], step.size)
+                track.add((candidates.time, x0, y0, x1, y1))
 
     def finish(self) -> None:
         for episode in list(self._tracks):
