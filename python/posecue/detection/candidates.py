@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from posecue.arrays import Floats, Integers
+from posecue.detection.course import Place
 from posecue.detection.matcher import Matcher, Matches
 from posecue.detection.sharing import once_a_model
 from posecue.model import Geometry, Model, Templates
@@ -23,6 +24,10 @@ class Candidates:
     pose: Integers  # the shape, counted within its action
     torso: Floats  # in working pixels
     boxes: Floats
+
+    def place(self, row: int) -> Place:
+        points = self.matches.points
+        return complex(points.item(row, 0, 0), points.item(row, 0, 1)), self.torso.item(row)
 
 
 def person_gate(
@@ -44,6 +49,13 @@ def matcher_of(model: Model) -> Matcher:
     )
 
 
+@once_a_model
+def _scene_maps_of(model: Model) -> list[Floats | None]:
+    """For each action, or empty if none has one."""
+    maps = [action.scene_map for action in model.actions]
+    return maps if any(scene_map is not None for scene_map in maps) else []
+
+
 def read_candidates(
     model: Model, table: Integers, size: tuple[int, int], time: float, seconds: float
 ) -> Candidates | None:
@@ -53,8 +65,7 @@ def read_candidates(
     matcher = matcher_of(model)
     matches = matcher.read(table)
     action = matcher.template_actions[matches.template]
-    maps = [each.scene_map for each in model.actions]
-    if any(scene_map is not None for scene_map in maps):
+    if maps := _scene_maps_of(model):
         matches.score[:] += scene_bonus(maps, action, matches.points[:, 1:] / size)
     return Candidates(
         time,

@@ -7,7 +7,6 @@ import numpy as np
 
 from posecue.arrays import Bytes, Floats
 from posecue.detection.reporter import Reporter
-from posecue.detection.sight import Sight
 from posecue.detection.steps import Stepper
 from posecue.events import Event
 from posecue.model import Model
@@ -34,18 +33,8 @@ class Detector:
         """`size` is the working size in lines, and `thresholds` the scores at which actions start,
         if not the model's own."""
         self.model = Model.chosen(model, size)
-        self.sight: Sight | None = None  # of the last snippet
         self._stepper = Stepper(self.model)
         self._reporter = Reporter(self.model.with_thresholds(thresholds or {}), source)
-
-    @property
-    def source(self) -> str:
-        """The name that new events carry."""
-        return self._reporter.source
-
-    @source.setter
-    def source(self, name: str) -> None:
-        self._reporter.source = name
 
     @property
     def open_ids(self) -> list[str]:
@@ -83,9 +72,7 @@ class Detector:
         time = float(time)
         if not self.wants(time):
             return []
-        step = self._stepper.step(frame, time)
-        self.sight = step.sight or self.sight
-        return self._reporter.advance(step)
+        return self._reporter.advance(self._stepper.step(frame, time))
 
     def finish(self) -> list[Event]:
         """Ends the open events and forgets the frames so far. The detector can be used again."""

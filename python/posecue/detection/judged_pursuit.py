@@ -1,7 +1,6 @@
 """Episodes from the judge's verdicts on the people whom the templates found."""
 
-from collections.abc import Sequence
-from weakref import WeakKeyDictionary
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -35,11 +34,12 @@ class JudgedPursuit(Pursuit):
         )
         self._memory = np.where(self._repeats | has_likeness, np.array([[1], [1], [0]]) / 2, 1 / 3)
         self._earlier: dict[int, Floats] = {}
-        self._owners: WeakKeyDictionary[Episode, Look] = WeakKeyDictionary()
+        self._owners: dict[Episode, Look] = {}
 
     def advance(self, sight: Sight) -> list[Episode]:
         if sight.verdicts is None:
             return []
+        self._owners = {episode: self._owners[episode] for episode in self.episodes}
         beliefs = self._beliefs(sight.time, sight.looks, sight.verdicts)
         margins = beliefs - self._thresholds
         claims = []
@@ -93,28 +93,26 @@ class JudgedPursuit(Pursuit):
         off_trail = min([abs(neck - each.place[0]) for each in trail]) / max(torso, largest)
         if not self._repeats[episode.action]:
             return off_trail / _ONE_OFF_REACH
-        ahead = episode.stray((newest.candidates, newest.rows[0]))
+        ahead = episode.course.stray(newest.candidates.time, neck, torso)
         return min(off_trail, ahead) / _REPEATING_REACH
 
-    def _is_explained(self, look: Look, belief: float, time: float) -> bool:
+    def _is_explained(self, look: Look, belief: float, time: float, by: Iterable[Episode]) -> bool:
         """Whether this is a poorer fit to someone who is surely doing something else."""
         return any(
             episode.confirmed == time and episode.score > belief and not self._owns(look, episode)
-            for episode in self._episodes_of(look).values()
+            for episode in by
         )
 
     def _settle(
         self, time: float, look: Look, action: int, belief: float, episode: Episode | None
     ) -> Episode | None:
-        episode = episode or self._episodes_of(look).get(action)
         if episode is None:
-            if self._is_explained(look, belief, time):
-                return None
-            lead = self._leads[action]
-            path = _path(look, action, after=time - lead) or _path(look, action, -np.inf)[-1:]
-            self.episodes.append(episode := Episode.along(path, action, belief, time))
-            self._owners[episode] = look
-            return episode
+            # A stronger claim may have begun or moved an episode since this one was made.
+            episodes = self._episodes_of(look)
+            if action not in episodes:
+                is_explained = self._is_explained(look, belief, time, episodes.values())
+                return None if is_explained else self._begin(time, look, action, belief)
+            episode = episodes[action]
         if episode.confirmed == time:
             return None  # Another fit to the same person.
         episode.confirm(belief, time)
@@ -122,6 +120,13 @@ class JudgedPursuit(Pursuit):
         if path := _path(look, action, after=episode.time):
             episode.extend(path)
         return episode if path else None
+
+    def _begin(self, time: float, look: Look, action: int, belief: float) -> Episode:
+        lead = self._leads[action]
+        path = _path(look, action, after=time - lead) or _path(look, action, -np.inf)[-1:]
+        self.episodes.append(episode := Episode.along(path, action, belief, time))
+        self._owners[episode] = look
+        return episode
 
 
 def _path(look: Look, action: int, after: float) -> list[Node]:

@@ -63,9 +63,8 @@ class LinkScorer:
         points = np.concatenate([step.matches.points for step in earlier])
         torso = np.concatenate([step.torso for step in earlier])
         action = np.concatenate([step.action for step in earlier])
-        seconds = np.array(
-            [later.time - step.time for step in earlier for _ in range(len(step.torso))]
-        )
+        ages = np.array([later.time - step.time for step in earlier])
+        seconds = ages.repeat([len(step.torso) for step in earlier])
         points += (self.velocity.take(template, axis=0) * (seconds * torso)[:, None])[:, None]
 
         off = np.abs(later.matches.points[:, None, 0] - points[:, 0])

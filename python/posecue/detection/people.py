@@ -8,6 +8,7 @@ import numpy as np
 
 from posecue.arrays import Floats
 from posecue.detection.candidates import Candidates
+from posecue.detection.course import VELOCITY_SECONDS, Course, Place
 from posecue.detection.links import link_scorer_of
 from posecue.detection.paths import beam_of, evidence, path_scores
 from posecue.detection.regions import same_region
@@ -19,11 +20,11 @@ _FIRST_LOOK_SECONDS = 0.25
 _COASTING_SECONDS, _LEAVING_SECONDS = 1.0, 0.1
 _REMEMBERED_SECONDS = 1.6
 _FEWEST_SIGHTINGS = 2
-# In torsos: how far a person is looked for from where they were, and how fast that grows.
-_NEAR, _SPREAD_PER_SECOND = 1.0, 1.5
+# In torsos: how fast the region grows in which an unseen person is looked for.
+_SPREAD_PER_SECOND = 1.5
 _LARGEST_EXPLAINED = 1.7
 _LARGEST_RESCALING = math.log(2)
-_SIZE_SECONDS, _VELOCITY_SECONDS, _SUPPORT_SECONDS = 0.25, 0.5, 1.0
+_SIZE_SECONDS, _SUPPORT_SECONDS = 0.25, 1.0
 # A path counts for something from this far below zero.
 _WEAKEST_PATH = 0.5
 
@@ -38,7 +39,7 @@ class Sighting:
     candidates: Candidates
     rows: list[int]  # the best path first
     support: Floats  # for each action, from 0 for no path to about 3 for a perfect one
-    place: tuple[complex, float]  # the neck as x + iy, and the torso's length
+    place: Place
     strength: float  # what the best candidate adds to its path
 
     def row_for(self, action: int) -> int:
@@ -57,41 +58,34 @@ class Look:
     sightings: tuple[Sighting, ...]  # the recent ones, oldest first
 
 
-class _Person:
+class _Person(Course):
     def __init__(self, number: int, first: Sighting, travel: complex) -> None:
         """`travel` is that of the pose in which they were found, in torsos a second."""
+        neck, torso = first.place
+        super().__init__(first.candidates.time, neck, torso, travel * torso)
         self.number = number
         self.sightings = deque([first])
-        self.time = first.candidates.time
-        self.neck, self.torso = first.place
-        self._velocity, self._support = travel * self.torso, first.support
+        self._support = first.support
 
     def distance(self, time: float, neck: complex, torso: float) -> float:
         """From where they are expected, as a share of how far they may be."""
-        seconds = time - self.time
-        stray = abs(neck - self.neck - self._velocity * seconds) / max(torso, self.torso)
-        stray /= _NEAR + _SPREAD_PER_SECOND * seconds
+        stray = self.stray(time, neck, torso) / self.reach(time, _SPREAD_PER_SECOND)
         if stray > 1:
             return stray
         return math.hypot(stray, 0.8 * math.log(torso / self.torso) / _LARGEST_RESCALING)
 
     def add(self, sighting: Sighting) -> None:
         time, (neck, torso) = sighting.candidates.time, sighting.place
-        seconds = time - self.time
-        velocity = (neck - self.neck) / seconds
-        least = 1 / (len(self.sightings) + 1)
-        self._velocity += (velocity - self._velocity) * max(
-            min(seconds / _VELOCITY_SECONDS, 1), least
-        )
-        self.torso *= (torso / self.torso) ** max(min(seconds / _SIZE_SECONDS, 0.5), least)
+        least_weight = 1 / (len(self.sightings) + 1)
+        size_weight = max(min((time - self.time) / _SIZE_SECONDS, 0.5), least_weight)
         self._support = np.maximum(self._support_at(time), sighting.support)
-        self.time, self.neck = time, neck
+        self.move(time, neck, self.torso * (torso / self.torso) ** size_weight, least_weight)
         self.sightings.append(sighting)
         while time - self.sightings[0].candidates.time > _REMEMBERED_SECONDS:
             self.sightings.popleft()
 
     def expected(self, time: float) -> Anchor:
-        neck = self.neck + self._velocity * min(time - self.time, _VELOCITY_SECONDS)
+        neck = self.neck + self.velocity * min(time - self.time, VELOCITY_SECONDS)
         return neck.real, neck.imag, self.torso
 
     def look(self, time: float) -> Look:
@@ -168,11 +162,8 @@ def _sightings(candidates: Candidates, scores: Floats, actions: int) -> list[Sig
     support = np.zeros((len(scores), actions), np.float32)
     strength = np.log1p(np.maximum(scores + _WEAKEST_PATH, 0), dtype=np.float32)
     np.maximum.at(support, (np.array(leaders), candidates.action), strength)
-    necks, torsos = candidates.matches.points[:, 0].tolist(), candidates.torso.tolist()
-    gains = evidence(candidates).tolist()
+    gains = evidence(candidates)
     return [
-        Sighting(
-            candidates, rows, support[row], (complex(*necks[row]), torsos[row]), max(gains[row], 0)
-        )
+        Sighting(candidates, rows, support[row], candidates.place(row), max(gains.item(row), 0))
         for row, rows in regions.items()
     ]

@@ -12,8 +12,7 @@ class Reporter:
     """Pursues the actions in one video's steps, and tells of them."""
 
     def __init__(self, model: Model, source: str) -> None:
-        self.source = source
-        self._model = model
+        self._model, self._source = model, source
         self._pursuit = pursuit_of(model)
         self._reports: dict[Episode, Report] = {}
         self._moved: list[Episode] = []
@@ -28,7 +27,7 @@ class Reporter:
         self._moved = self._pursuit.advance(step.sight) if step.sight else []
         for episode in self._moved:
             if episode not in self._reports:
-                self._reports[episode] = Report(episode, self._model, self.source, step.size)
+                self._reports[episode] = Report(episode, self._model, self._source, step.size)
             events += self._reports[episode].progress()
         return events
 

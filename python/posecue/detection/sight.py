@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,11 +34,14 @@ class Observer:
     def __init__(self, model: Model, snippet: _core.Snippet, size: tuple[int, int]) -> None:
         self._model, self._snippet, self._size = model, snippet, size
         self._cascade = matcher_of(model).cascade
-        self._crowd = Crowd(model, size[1])
         self._jury: Jury | None = None
         # Actions that only paths name need the whole search, also beside judged ones.
         self._is_mixed = len({action.is_judged for action in model.actions}) > 1
         self._turn = 0
+
+    @cached_property
+    def _crowd(self) -> Crowd:
+        return Crowd(self._model, self._size[1])
 
     def see(self, time: float, seconds: float) -> Sight:
         """Takes each snippet that is complete."""
