@@ -1,10 +1,9 @@
-import time
 from types import SimpleNamespace
 
 import pytest
 
-from posecue.video import Frame
-from posecue.video.pacing import Anchor, UnixClock, played
+from posecue.video import Frame, pacing
+from posecue.video.pacing import Anchor, Playback, UnixClock, played
 
 
 def anchor(stamps, arrivals):
@@ -36,10 +35,28 @@ def test_played_frames_are_never_early():
     assert all(due <= now + 1e-4 for due, now in seen)
 
 
-def test_the_clock_is_set_forwards_but_not_backwards(monkeypatch):
-    clock = UnixClock()
-    before = clock.now()
-    monkeypatch.setattr(time, "time", lambda: before - 3600)
-    assert clock.now() >= before
-    monkeypatch.setattr(time, "time", lambda: before + 3600)
-    assert clock.now() >= before + 3599
+@pytest.fixture
+def system(monkeypatch):
+    """Clocks that move only by sleeping, or when `offset` is set."""
+    system = SimpleNamespace(elapsed=0, offset=1000)
+    system.monotonic = lambda: system.elapsed
+    system.time = lambda: system.elapsed + system.offset
+    system.sleep = lambda seconds: setattr(system, "elapsed", system.elapsed + seconds)
+    monkeypatch.setattr(pacing, "time", system)
+    return system
+
+
+def test_the_clock_is_set_forwards_but_not_backwards_and_says_so_once(system, caplog):
+    clocks = [UnixClock(), UnixClock()]
+    for system.offset, now in ((999, 1000), (5000, 5000), (1000, 5000), (1000, 5000)):
+        assert [clock.now() for clock in clocks] == [now, now]
+    [warning] = caplog.messages
+    assert "4000 s ahead" in warning
+
+
+def test_a_recording_keeps_its_pace_and_stays_current_when_the_clock_leaps(system):
+    playback, seen = Playback(UnixClock()), []
+    for stamp, system.offset in enumerate((1000, 1000, 5000, 5000)):
+        frame = playback.place(Frame(stamp, None))
+        seen.append((system.elapsed, frame.time, frame.segment))
+    assert seen == [(0, 1000, 0), (1, 1001, 0), (2, 5002, 1), (3, 5003, 1)]
