@@ -1,7 +1,9 @@
 """Says what a finished scan saw at any moment."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable
+from math import floor
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,15 +15,20 @@ class Replay:
     """Whole actions, from their first frame: a `start` event comes some frames after that."""
 
     def __init__(self, events: Iterable[Event]) -> None:
-        self._by_id: defaultdict[str, list[Event]] = defaultdict(list)
+        by_id: defaultdict[str, list[Event]] = defaultdict(list)
         for event in events:
-            self._by_id[event.id].append(event)
+            by_id[event.id].append(event)
+        # So that a frame costs no more in a long video.
+        self._by_second: dict[int, list[list[Event]]] = {}
+        for own in by_id.values():
+            for second in range(floor(own[-1].start), floor(own[-1].time) + 1):
+                self._by_second.setdefault(second, []).append(own)
 
     def at(self, time: float) -> list[Event]:
         """One event for each action under way, with its box and parts moved to this time."""
         return [
             _moved_to(time, events)
-            for events in self._by_id.values()
+            for events in self._by_second.get(floor(time), ())
             if events[-1].start <= time <= events[-1].time
         ]
 
@@ -31,7 +38,8 @@ def _moved_to(time: float, events: list[Event]) -> Event:
     track = np.array(end.track or [(end.time, *end.box)])
     x0, y0, x1, y1 = (float(np.interp(time, track[:, 0], edge)) for edge in track[:, 1:].T)
     # A track has no parts, so they come from the nearest message and move along with the box.
-    nearest = min(events, key=lambda event: abs(event.time - time))
+    later = bisect(events, time, key=lambda event: event.time)
+    nearest = min(events[max(later - 1, 0) : later + 1], key=lambda event: abs(event.time - time))
     dx = (x0 + x1 - nearest.box[0] - nearest.box[2]) / 2
     dy = (y0 + y1 - nearest.box[1] - nearest.box[3]) / 2
     parts = {name: _shifted(part, dx, dy) for name, part in nearest.parts.items()}
