@@ -10,6 +10,7 @@ from posecue.names import file_name, printable_path
 
 VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"pcue")
+_HOST_ALIASES = {"*": "0.0.0.0", "localhost": "127.0.0.1"}
 
 # AUTOINCREMENT remembers the newest position after retention has removed its row.
 _SCHEMA = f"""
@@ -39,7 +40,7 @@ def default_log_path(endpoint: str) -> Path:
         place = place if place.startswith("@") else str(Path(place).absolute())
     else:
         host, _, port = place.rpartition(":")
-        place = f"{ {'*': '0.0.0.0', 'localhost': '127.0.0.1'}.get(host, host) }-{port}"
+        place = f"{_HOST_ALIASES.get(host, host)}-{port}"
     return user_data_path("posecue") / f"events-{file_name(place)}.sqlite"
 
 

@@ -15,7 +15,8 @@ from posecue.names import printable_path
 
 _BUSY_SECONDS = 10.0
 _POSITIONS_AT_ONCE = 1000
-_NAMES = "(SELECT value FROM json_each(?))"
+_LISTED = "SELECT value FROM json_each(?)"
+_ZONES = "SELECT value FROM json_each(body, '$.zones')"
 _ALL_NAMES = "lower(source || ' ' || action || ' ' || json_extract(body, '$.zones'))"
 
 
@@ -60,9 +61,8 @@ def search(
     conditions, values = _conditions(query)
     sql = f"SELECT body FROM events WHERE position BETWEEN ? AND ? {conditions} ORDER BY position"
     order = -1 if query.newest_first else 1
-    for low in range(max(first or last + 1, query.after + 1), last + 1, _POSITIONS_AT_ONCE)[
-        ::order
-    ]:
+    lows = range(max(first or last + 1, query.after + 1), last + 1, _POSITIONS_AT_ONCE)
+    for low in lows[::order]:
         with borrow() as database:
             high = min(low + _POSITIONS_AT_ONCE - 1, last)
             rows = database.execute(sql, (low, high, *values)).fetchall()
@@ -71,11 +71,11 @@ def search(
 
 def _conditions(query: Query) -> tuple[str, list[object]]:
     lists = {
-        f"source IN {_NAMES}": query.sources,
-        f"action IN {_NAMES}": query.actions,
-        f"NOT EXISTS ({_NAMES[1:-1]} WHERE NOT instr({_ALL_NAMES}, lower(value)))": query.words,
-        f"type IN {_NAMES}": query.types,
-        f"EXISTS (SELECT 1 FROM json_each(body, '$.zones') WHERE value IN {_NAMES})": query.zones,
+        f"source IN ({_LISTED})": query.sources,
+        f"action IN ({_LISTED})": query.actions,
+        f"NOT EXISTS ({_LISTED} WHERE NOT instr({_ALL_NAMES}, lower(value)))": query.words,
+        f"type IN ({_LISTED})": query.types,
+        f"EXISTS ({_ZONES} WHERE value IN ({_LISTED}))": query.zones,
     }
     times = {"time >= ?": query.since, "time <= ?": query.until}
     chosen: dict[str, object] = {

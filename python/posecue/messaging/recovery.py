@@ -13,7 +13,8 @@ from posecue.log.store import FAILURES
 _MOST_EVENTS = 100
 _POLL_MILLISECONDS = 100
 
-_Position = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
+POSITION_LIMIT = 2**62
+_Position = Annotated[int, msgspec.Meta(ge=0, lt=POSITION_LIMIT)]
 
 
 class Question(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -24,6 +24,7 @@ from posecue.messaging.endpoints import check_endpoint, connect, new_socket
 from posecue.messaging.handshakes import Handshakes
 from posecue.messaging.inbox import Inbox
 from posecue.messaging.keys import SubscriberKey
+from posecue.messaging.recovery import POSITION_LIMIT
 
 Wanted = TypeVar("Wanted", bound=Message)
 Names = str | Iterable[str] | None
@@ -176,7 +177,7 @@ def _inbox(since: float | datetime | None, after: Event | int | None) -> Inbox:
     if since is not None and after is not None:
         raise UsageError("begin either since a time or after a position, not both")
     position = after.position if isinstance(after, Event) else after
-    if after is not None and not (isinstance(position, int) and 0 <= position < 2**62):
+    if after is not None and not (isinstance(position, int) and 0 <= position < POSITION_LIMIT):
         raise UsageError("after must be a position, or a start or end event that was published")
     since = since.timestamp() if isinstance(since, datetime) else since
     if since is not None and not math.isfinite(since):
