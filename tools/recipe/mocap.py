@@ -9,9 +9,10 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d, median_filter
 
+from posecue.arrays import Flags, Floats
 from posecue.skeleton import Joint
 from posecue.synthetic.body import ANKLE_HEIGHT, Body, retarget
-from posecue.synthetic.geometry import UP, Floats, length, unit
+from posecue.synthetic.geometry import LEVEL, UP, length, unit
 from posecue.synthetic.motion import (
     ANKLES,
     ARMS,
@@ -27,7 +28,7 @@ from posecue.synthetic.motion import (
 from posecue.synthetic.posing import UPPER_BODY
 
 from .activity import active_frames
-from .signals import Mask, extent, windows
+from .signals import extent, windows
 
 ONE_OFF = ("sit_down", "stand_up", "fall")
 ACTIONS = ("wave", "wave_both", "clap", "box", "walk", "run", *ONE_OFF)
@@ -72,9 +73,9 @@ class Take:
     label: str  # The source's own class and description, or a script's name.
     motion: Motion  # Fitted to the standard body.
     action: str | None
-    active: Mask  # For each frame of the motion.
+    active: Flags  # For each frame of the motion.
     absent: frozenset[str]
-    idle: dict[str, Mask]  # For actions that are not absent, the frames that surely lack them.
+    idle: dict[str, Flags]  # For actions that are not absent, the frames that surely lack them.
 
 
 def load_takes(data: Path) -> list[Take]:
@@ -126,7 +127,7 @@ def _take(row: dict[str, str], joints: Floats) -> Take | None:
     return Take(name, dataset, performer, label, motion, action, active, frozenset(absent), idle)
 
 
-def _idle(action: str, joints: Floats, active: Mask) -> Mask:
+def _idle(action: str, joints: Floats, active: Flags) -> Flags:
     """A repeating action can be too slight for `active`, so what performs it must be still too."""
     away = ~windows(active, IDLE_MARGIN).max(axis=-1)
     if action in ONE_OFF:
@@ -163,7 +164,7 @@ def _upright(joints: Floats) -> Floats:
     forward = body_axes(joints, SHOULDERS)[2]
     lean = max(float(np.percentile(forward[:, 1], 70)), 0.0)
     torso = np.median(length(joints[:, SHOULDERS].mean(axis=1) - joints[:, HIPS].mean(axis=1)))
-    joints[:, UPPER_BODY] += (lean * torso * unit(forward * [1, 0, 1]))[:, None]
+    joints[:, UPPER_BODY] += (lean * torso * unit(forward * LEVEL))[:, None]
     return joints
 
 

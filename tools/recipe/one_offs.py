@@ -3,21 +3,23 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
+from posecue.arrays import Flags, Floats
 from posecue.skeleton import Joint
-from posecue.synthetic.geometry import Floats, unit
+from posecue.synthetic.geometry import unit
 from posecue.synthetic.motion import ANKLES, HIPS, KNEES, SHOULDERS
+from posecue.training.actors import runs
 
-from .signals import RATE, Mask, bridged, norm, stretches, windows
+from .signals import RATE, bridged, norm, windows
 
 
-def sitting_down(joints: Floats) -> Mask:
+def sitting_down(joints: Floats) -> Flags:
     """Hips that sink towards the knees' height. Walking towards a camera only moves both."""
     neck, hips, knees, ankles = (_track(joints, pair) for pair in (SHOULDERS, HIPS, KNEES, ANKLES))
     size = gaussian_filter1d(norm(neck - hips) + norm(knees - ankles), RATE / 2, mode="nearest")
     over_knees = (hips - knees)[:, 1] / np.maximum(size / 1.8, 0.2)
     sinking = -_rate(hips[:, 1] + neck[:, 1]) / 2
     active = np.zeros(len(joints), bool)
-    for stretch in stretches(bridged(sinking > 0.15, 0.2)):
+    for stretch in runs(bridged(sinking > 0.15, 0.2)):
         first, last = stretch.start, min(stretch.stop + RATE // 4, len(joints) - 1)
         folded = over_knees[first : last + 1].max() - over_knees[last]
         if folded > 0.2 and over_knees[last] < 0.55 and hips[first, 1] - hips[last, 1] > 0.22:
@@ -27,18 +29,18 @@ def sitting_down(joints: Floats) -> Mask:
     return active
 
 
-def standing_up(joints: Floats) -> Mask:
+def standing_up(joints: Floats) -> Flags:
     return sitting_down(joints[::-1])[::-1]
 
 
-def falling(joints: Floats) -> Mask:
+def falling(joints: Floats) -> Flags:
     """The one quickest descent. A fall away from a high camera shows as a trunk that tips."""
     neck, hips = _track(joints, SHOULDERS), _track(joints, HIPS)
     tipping = -_rate(unit(neck - hips)[:, 1])
     descent = np.maximum(-_rate(neck[:, 1]), 0) + 0.5 * np.maximum(tipping, 0)
     active = np.zeros(len(joints), bool)
     peak = int(windows(descent, 0.3).mean(axis=-1).argmax())
-    for stretch in stretches(bridged(descent > max(0.12 * descent.max(), 0.3), 0.25)):
+    for stretch in runs(bridged(descent > max(0.12 * descent.max(), 0.3), 0.25)):
         deep = descent[stretch].sum() / RATE > 0.7 and descent[stretch].max() > 1.3
         if deep and stretch.start <= peak < stretch.stop:
             # Balance is lost before anything drops.

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
+from posecue.arrays import Flags, Floats
 from posecue.skeleton import Joint
 from posecue.synthetic.framing import Framing
-from posecue.synthetic.geometry import Floats, Random, length
+from posecue.synthetic.geometry import Random, length
 from posecue.synthetic.motion import Grip, Motion, held
 from posecue.synthetic.posing import seated
 from posecue.synthetic.scripts import CHORES, EVERYDAY, scripted_motion
 
 from .mocap import ON_FOOT, ONE_OFF, Take
-from .signals import Mask
 from .takes import choose_take
 
 SHORT_CLIP = (1.6, 2.4)  # Seconds, where nothing has a beginning and an end.
@@ -47,7 +47,7 @@ class Plan:
     framing: Framing
     company: list[Motion]
 
-    def during(self, frames: Mask) -> Mask:
+    def during(self, frames: Flags) -> Flags:
         """A mask over the take's frames, at the clip's times."""
         return _sampled(frames, self.motion, self.times)
 
@@ -86,7 +86,7 @@ def _varied(rng: Random, take: Take) -> Motion:
     return motion.faster(rng.uniform(0.95 if take.action in ("wave", "clap") else 0.8, 1.3))
 
 
-def _sampled(frames: Mask, motion: Motion, times: Floats) -> Mask:
+def _sampled(frames: Flags, motion: Motion, times: Floats) -> Flags:
     return frames[np.clip(np.rint(times * motion.fps).astype(int), 0, len(frames) - 1)]
 
 

@@ -12,12 +12,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from posecue.synthetic.geometry import Floats, Picture, Random
+from posecue.arrays import Flags, Floats
+from posecue.synthetic.geometry import Picture, Random
 from posecue.synthetic.shots import shoot, shoot_nobody
 
 from .mocap import ACTIONS
 from .plans import SHORT_CLIP, frame_times, plan_clip
-from .signals import Mask
 
 _BATCH = 50  # Clips in a file.
 # Clips of each kind in a round. Kinds are interleaved, so every prefix has nearly the same mix.
@@ -53,10 +53,10 @@ class RenderedClip:
     times: Floats  # [T] seconds from 0
     joints: NDArray[np.float32]  # [T, 15, 2] pixels, also outside the frame; NaN with no figure
     action: str | None
-    active: Mask  # [T]
+    active: Flags  # [T]
     absent: frozenset[str]
     performer: str
-    idle: dict[str, Mask]  # For actions that are not absent, the frames that surely lack them.
+    idle: dict[str, Flags]  # For actions that are not absent, the frames that surely lack them.
     alone: bool  # With company, the labels speak of the actor only.
 
 

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from posecue.synthetic.geometry import Floats
-
-Mask = NDArray[np.bool_]
+from posecue.arrays import Flags, Floats
+from posecue.training.actors import runs
 
 RATE = 30  # Frames a second.
 
@@ -27,15 +26,10 @@ def extent(points: Floats, seconds: float) -> Floats:
     return norm(np.ptp(windows(points, seconds), axis=-1))
 
 
-def stretches(mask: Mask) -> list[slice]:
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
-    return [slice(start, stop) for start, stop in edges.reshape(-1, 2)]
-
-
-def bridged(mask: Mask, seconds: float) -> Mask:
+def bridged(mask: Flags, seconds: float) -> Flags:
     """Fills the short gaps between true stretches."""
     filled = mask.copy()
-    for gap in stretches(~mask):
+    for gap in runs(~mask):
         inner = gap.start > 0 and gap.stop < len(mask)
         filled[gap] = inner and gap.stop - gap.start <= seconds * RATE
     return filled

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from posecue.arrays import Flags
 from posecue.synthetic.choreography import Episode, Span
 from posecue.synthetic.geometry import Random
 from posecue.synthetic.motion import Motion
@@ -12,7 +13,6 @@ from posecue.synthetic.scripts import CHORES, EPISODES, GAITS, routine, scripted
 from posecue.synthetic.strolls import stroll
 
 from .mocap import ACTIONS, IDLE_MARGIN, Take, load_takes
-from .signals import Mask
 
 _SCRIPTED_SHARE = {
     "wave": 0.4,
@@ -86,7 +86,7 @@ def _episode(rng: Random, script: str) -> Episode:
     return Episode(routine([(script, *span)], _GESTURE_SECONDS, rng), span, {})
 
 
-def _within(motion: Motion, span: Span, margin: float = 0) -> Mask:
+def _within(motion: Motion, span: Span, margin: float = 0) -> Flags:
     return (span[0] - margin <= motion.times) & (motion.times <= span[1] + margin)
 
 

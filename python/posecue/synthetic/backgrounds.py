@@ -6,7 +6,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from posecue.synthetic.geometry import Floats, Picture, Random, log_uniform
+from posecue.arrays import Floats
+from posecue.synthetic.geometry import Picture, Random, log_uniform
 
 
 def as_picture(greys: Floats) -> Picture:
@@ -23,7 +24,7 @@ def random_background(rng: Random, size: tuple[int, int], photos: Sequence[Path]
     return as_picture(_photo(rng, size, photos[int(rng.integers(len(photos)))]))
 
 
-def furniture(
+def foreground(
     rng: Random, size: tuple[int, int], column: float, top: float
 ) -> tuple[Picture, Picture]:
     """A desk or sofa whose upper edge passes through (column, top): its picture and its mask."""

@@ -7,9 +7,10 @@ from itertools import product
 import cv2
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.synthetic.backgrounds import as_picture
 from posecue.synthetic.camera import NEAREST, Camera
-from posecue.synthetic.geometry import Floats, Picture, rotated
+from posecue.synthetic.geometry import Picture, rotated
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _TILE_METRES = 1.0

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.skeleton import Joint
-from posecue.synthetic.geometry import UP, Floats, Random, bend, dot, ease, length, unit
+from posecue.synthetic.geometry import UP, Random, bend, dot, ease, length, unit
 from posecue.synthetic.motion import (
     ANKLES,
     ARMS,
@@ -13,6 +14,7 @@ from posecue.synthetic.motion import (
     LEGS,
     SHOULDERS,
     SIDES,
+    SPINE,
     WRISTS,
     Motion,
     body_axes,
@@ -105,7 +107,7 @@ def _grounded(joints: Floats) -> Floats:
         lowest = joints[..., 1].min()
         floor = 0.0 if 0 < lowest < 0.8 else lowest - _LIMB_CLEARANCE
     joints = joints - floor * UP
-    trunk = joints[:, [Joint.HEAD, Joint.NECK, Joint.PELVIS], 1].min(axis=1)
+    trunk = joints[:, SPINE, 1].min(axis=1)
     joints[..., 1] += np.maximum(_TRUNK_CLEARANCE - trunk, 0)[:, None]
     down = joints[:, Joint.PELVIS, 1] < 0.5
     joints[down, :, 1] = np.maximum(joints[down, :, 1], _LIMB_CLEARANCE)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from posecue.synthetic.geometry import FORWARD, LEFT, UP, Floats, rotated
+from posecue.arrays import Floats
+from posecue.synthetic.geometry import FORWARD, LEFT, UP, rotated
 
 NEAREST = 0.15  # Metres; nothing nearer is drawn.
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.synthetic.camera import NEAREST, Camera
-from posecue.synthetic.geometry import Floats, across, cross, unit
+from posecue.synthetic.geometry import across, cross, unit
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ import numpy as np
 from scipy.interpolate import PchipInterpolator
 from scipy.ndimage import gaussian_filter1d
 
-from posecue.synthetic.gaits import WALK, repeated
-from posecue.synthetic.geometry import Floats, Random, ease, mix, wander
+from posecue.arrays import Floats
+from posecue.synthetic.gaits import WALK, arm_ahead
+from posecue.synthetic.geometry import Random, ease, mix, wander
 from posecue.synthetic.motion import Motion
 from posecue.synthetic.rig import FPS, LIMBS, SUPPORT, TRUNK, WHOLE, pelvis_path, posed, rest_limbs
 
@@ -128,9 +129,10 @@ class Choreography:
         times = np.arange(len(stride)) / FPS
         cycle = self.cadence * times + self.rng.random() + 0.03 * wander(self.rng, times, 0.4)
         own = cycle[:, None] + [0, 0.5]
-        knee = lift * repeated(WALK.knee, own)
-        thigh = stride * repeated(WALK.thigh, own) + 0.45 * np.maximum(1 - stride, 0) * knee
-        swing = -self.rng.uniform(2, 24) * stride * np.cos(2 * np.pi * (own + 0.04))
+        thigh, knee = WALK.leg(own)
+        knee = lift * knee
+        thigh = stride * thigh + 0.45 * np.maximum(1 - stride, 0) * knee
+        swing = self.rng.uniform(2, 24) * stride * arm_ahead(own)
         angles["thigh"] += thigh
         angles["shin"] += thigh - knee
         angles["splay"] *= 1 - np.minimum(stride, 1)
@@ -138,4 +140,4 @@ class Choreography:
         angles["forearm"] += 1.4 * swing
         angles["twist"] -= 0.3 * swing[:, 0]
         angles["side"] += 1.5 * lift[:, 0] * np.sin(2 * np.pi * cycle)
-        return WALK.bounce * stride[:, 0] * (1 + np.cos(4 * np.pi * (cycle - WALK.lowest_at)))
+        return WALK.dip(cycle, stride[:, 0])

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from posecue.synthetic.geometry import FORWARD, LEFT, UP, Floats, Random, ease, mix, vector, wander
+from posecue.arrays import Floats
+from posecue.synthetic.geometry import FORWARD, LEFT, UP, Random, ease, mix, vector, wander
 from posecue.synthetic.posing import reach, turn_upper_body
 
 _HANGING = vector(0.22, -0.48, 0.1)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.synthetic import props, textures
 from posecue.synthetic.backgrounds import as_picture, random_background
 from posecue.synthetic.blocks import draw_blocks
@@ -14,7 +15,6 @@ from posecue.synthetic.capsules import Capsules, capsule
 from posecue.synthetic.framing import camera_on
 from posecue.synthetic.geometry import (
     FORWARD,
-    Floats,
     Picture,
     Random,
     ease,

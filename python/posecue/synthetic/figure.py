@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.skeleton import Joint
 from posecue.synthetic import limbs
 from posecue.synthetic.body import Body
 from posecue.synthetic.capsules import Capsules, capsule
-from posecue.synthetic.geometry import Floats, across, carried, cross, mix, rotated, unit
+from posecue.synthetic.geometry import across, carried, cross, mix, rotated, unit
 from posecue.synthetic.motion import (
     ARMS,
     HIPS,

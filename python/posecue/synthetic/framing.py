@@ -4,10 +4,11 @@ from enum import Enum
 
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.skeleton import Joint
 from posecue.synthetic.body import HEIGHT
 from posecue.synthetic.camera import Camera, camera_axes
-from posecue.synthetic.geometry import UP, Floats, Random, log_uniform, rotated, unit
+from posecue.synthetic.geometry import UP, Random, log_uniform, rotated, unit
 from posecue.synthetic.motion import WRISTS
 
 _SMALLEST, _LARGEST = 0.25, 1.0  # A standing figure's share of the picture's height.

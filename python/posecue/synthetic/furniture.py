@@ -5,9 +5,10 @@ from itertools import product
 
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.synthetic import textures
 from posecue.synthetic.blocks import Block
-from posecue.synthetic.geometry import UP, Floats, Random, log_uniform
+from posecue.synthetic.geometry import UP, Random, log_uniform
 
 Piece = list[Block]
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.interpolate import CubicSpline
 
+from posecue.arrays import Floats
 from posecue.synthetic.body import ANKLE_HEIGHT
-from posecue.synthetic.geometry import LEFT, UP, Floats, Random, vector
+from posecue.synthetic.geometry import LEFT, UP, Random, vector
 from posecue.synthetic.motion import ARMS, LEGS, SIDES
 from posecue.synthetic.posing import BODY, point_limb, trunk, turn_upper_body
 
@@ -24,6 +25,14 @@ class Gait:
     arm_swing: tuple[float, float]
     elbow: tuple[float, float]
     lean: tuple[float, float]
+
+    def leg(self, cycle: Floats) -> tuple[Floats, Floats]:
+        """The thigh's and the knee's angle, this many strides after a heel has landed."""
+        return _repeated(self.thigh, cycle), _repeated(self.knee, cycle)
+
+    def dip(self, cycle: Floats, size: Floats | float = 1.0) -> Floats:
+        """How far the pelvis is below its highest, in steps that are this share of the usual."""
+        return self.bounce * size * (1 + np.cos(4 * np.pi * (cycle - self.lowest_at)))
 
 
 WALK = Gait(
@@ -56,9 +65,9 @@ def travel(rng: Random, gait: Gait, times: Floats) -> Floats:
     cycle, vigour = strides + rng.random(), rng.uniform(0.8, 1.12)
     arm_swing, elbow = rng.uniform(*gait.arm_swing), rng.uniform(*gait.elbow)
     for side, arm, leg, own in zip(SIDES, ARMS, LEGS, (cycle, cycle + 0.5), strict=True):
-        thigh, knee = vigour * repeated(gait.thigh, own), vigour * repeated(gait.knee, own)
+        thigh, knee = (vigour * angle for angle in gait.leg(own))
         point_limb(joints, leg, _swung(thigh, -0.01 * side), _swung(thigh - knee, -0.03 * side))
-        ahead = -np.cos(2 * np.pi * (own + 0.04))
+        ahead = arm_ahead(own)
         upper = arm_swing * ahead - elbow / 6
         lower = upper + elbow + 0.4 * arm_swing * ahead
         point_limb(
@@ -67,13 +76,17 @@ def travel(rng: Random, gait: Gait, times: Floats) -> Floats:
     turn_upper_body(joints, UP, np.radians(arm_swing) * 0.3 * np.cos(2 * np.pi * cycle))
     turn_upper_body(joints, LEFT, np.full_like(times, np.radians(rng.uniform(*gait.lean))))
 
-    bounce = gait.bounce * (1 + np.cos(4 * np.pi * (cycle - gait.lowest_at)))
-    height = ANKLE_HEIGHT + BODY.thigh + BODY.shin - bounce
+    height = ANKLE_HEIGHT + BODY.thigh + BODY.shin - gait.dip(cycle)
     sway = 0.018 * np.sin(2 * np.pi * cycle)
     return joints + vector(sway, height, vigour * gait.stride * strides)[:, None]
 
 
-def repeated(curve: tuple[float, ...], cycle: Floats) -> Floats:
+def arm_ahead(cycle: Floats) -> Floats:
+    """From -1 to 1. An arm swings against the leg on its side."""
+    return -np.cos(2 * np.pi * (cycle + 0.04))
+
+
+def _repeated(curve: tuple[float, ...], cycle: Floats) -> Floats:
     knots = np.linspace(0, 1, len(curve) + 1)
     return CubicSpline(knots, [*curve, curve[0]], bc_type="periodic")(cycle)
 

@@ -3,16 +3,18 @@
 The world is in metres, y up and right-handed. A figure at rest faces +z, so its left is +x.
 """
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Picture: TypeAlias = NDArray[np.uint8]
+from posecue.arrays import Bytes, Floats
+
+Picture: TypeAlias = Bytes
 Random: TypeAlias = np.random.Generator
 
 LEFT, UP, FORWARD = np.eye(3)
+LEVEL = LEFT + FORWARD  # Times a vector, its part along the floor.
 
 
 def vector(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Floats:
@@ -41,6 +43,11 @@ def unit(a: Floats) -> Floats:
 def across(a: Floats, axis: Floats) -> Floats:
     """The direction of `a` at right angles to the unit vector `axis`."""
     return unit(a - dot(a, axis) * axis)
+
+
+def bearing(way: Floats) -> float:
+    """Radians to the left of +z."""
+    return float(np.arctan2(way[0], way[2]))
 
 
 def mix(a: Floats | float, b: Floats | float, amount: Floats | float) -> Floats:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from posecue.synthetic.geometry import FORWARD, LEFT, UP, Floats, Random, ease, mix, vector, wander
+from posecue.arrays import Floats
+from posecue.synthetic.geometry import FORWARD, LEFT, UP, Random, ease, mix, vector, wander
 from posecue.synthetic.motion import ARMS, SIDES
 from posecue.synthetic.posing import point_limb, reach, turn_upper_body
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.synthetic.capsules import Capsules, capsule
-from posecue.synthetic.geometry import UP, Floats, across, cross, dot, ease, mix, rotated, unit
+from posecue.synthetic.geometry import UP, across, cross, dot, ease, mix, rotated, unit
 from posecue.synthetic.motion import Grip
 from posecue.synthetic.outfit import Material
 

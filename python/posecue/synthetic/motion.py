@@ -5,8 +5,9 @@ from enum import Enum, auto
 
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.skeleton import Joint
-from posecue.synthetic.geometry import UP, Floats, across, cross, mix, rotated, unit
+from posecue.synthetic.geometry import UP, across, cross, mix, rotated, unit
 
 ARMS = (
     (Joint.LEFT_SHOULDER, Joint.LEFT_ELBOW, Joint.LEFT_WRIST),
@@ -18,9 +19,10 @@ LEGS = (
 )
 SHOULDERS, ELBOWS, WRISTS = (list(pair) for pair in zip(*ARMS, strict=True))
 HIPS, KNEES, ANKLES = (list(pair) for pair in zip(*LEGS, strict=True))
+SPINE = [Joint.HEAD, Joint.NECK, Joint.PELVIS]
 SIDES = (1.0, -1.0)  # The sign of x for the left and right limb.
 
-_MIRRORED = [Joint.HEAD, Joint.NECK, Joint.PELVIS, *ARMS[1], *ARMS[0], *LEGS[1], *LEGS[0]]
+_MIRRORED = [*SPINE, *ARMS[1], *ARMS[0], *LEGS[1], *LEGS[0]]
 
 
 class Grip(Enum):
@@ -79,6 +81,12 @@ class Motion:
     def faster(self, factor: float) -> "Motion":
         grips = tuple((since / factor, grip) for since, grip in self.grips)
         return replace(self, fps=self.fps * factor, grips=grips)
+
+    def delayed(self, frames: int) -> "Motion":
+        """It holds its first pose meanwhile."""
+        joints = np.concatenate([np.repeat(self.joints[:1], frames, axis=0), self.joints])
+        grips = tuple((since + frames / self.fps, grip) for since, grip in self.grips)
+        return replace(self, joints=joints, grips=grips)
 
     def turned(self, angle: float) -> "Motion":
         """Turned to its own left about the origin."""

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.skeleton import Joint
 from posecue.synthetic.body import ANKLE_HEIGHT, Body
 from posecue.synthetic.geometry import (
     FORWARD,
     LEFT,
     UP,
-    Floats,
     Random,
     bend,
     rotated,
@@ -25,11 +25,16 @@ UPPER_BODY = [Joint.HEAD, Joint.NECK, *ARMS[0], *ARMS[1]]
 
 
 def trunk(rng: Random, times: Floats) -> Floats:
-    """An upright trunk facing +z with its pelvis at the origin; the limbs are still to be set."""
-    joints = np.zeros((len(times), len(Joint), 3))
-    joints[:, Joint.NECK] = BODY.torso * UP
+    """An upright one, whose head sways a little."""
     tilt = vector(0.07 * wander(rng, times, 0.3), 1, 0.07 * wander(rng, times, 0.4))
-    joints[:, Joint.HEAD] = joints[:, Joint.NECK] + BODY.neck * unit(tilt)
+    return upright_trunk(unit(tilt))
+
+
+def upright_trunk(towards_head: Floats) -> Floats:
+    """Facing +z with its pelvis at the origin; the limbs are still to be set."""
+    joints = np.zeros((len(towards_head), len(Joint), 3))
+    joints[:, Joint.NECK] = BODY.torso * UP
+    joints[:, Joint.HEAD] = joints[:, Joint.NECK] + BODY.neck * towards_head
     for side, arm, leg in zip(SIDES, ARMS, LEGS, strict=True):
         joints[:, arm[0]] = vector(side * BODY.shoulder_width / 2, BODY.torso, 0)
         joints[:, leg[0]] = side * BODY.hip_width / 2 * LEFT

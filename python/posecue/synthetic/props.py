@@ -4,21 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.synthetic import furniture
 from posecue.synthetic.blocks import Block
 from posecue.synthetic.capsules import Capsules, capsule
 from posecue.synthetic.furniture import Piece, finish, put
-from posecue.synthetic.geometry import (
-    FORWARD,
-    LEFT,
-    UP,
-    Floats,
-    Random,
-    ease,
-    log_uniform,
-    vector,
-    wander,
-)
+from posecue.synthetic.geometry import FORWARD, LEFT, UP, Random, ease, log_uniform, vector, wander
 
 _GRAVITY = 9.8
 

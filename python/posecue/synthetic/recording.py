@@ -5,7 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from posecue.synthetic.geometry import Floats, Picture, Random, ease, log_uniform, wander
+from posecue.arrays import Floats
+from posecue.synthetic.geometry import Picture, Random, ease, log_uniform, wander
 from posecue.synthetic.sensor import Sensor
 
 

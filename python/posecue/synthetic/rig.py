@@ -5,13 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from posecue.arrays import Floats
 from posecue.skeleton import Joint
 from posecue.synthetic.body import ANKLE_HEIGHT
 from posecue.synthetic.geometry import (
     FORWARD,
     LEFT,
+    LEVEL,
     UP,
-    Floats,
     bend,
     ease,
     length,
@@ -20,8 +21,8 @@ from posecue.synthetic.geometry import (
     unit,
     vector,
 )
-from posecue.synthetic.motion import ANKLES, ARMS, HIPS, KNEES, LEGS, SHOULDERS, SIDES
-from posecue.synthetic.posing import BODY, point_limb, turn_upper_body
+from posecue.synthetic.motion import ANKLES, ARMS, HIPS, KNEES, LEGS, SHOULDERS, SIDES, SPINE
+from posecue.synthetic.posing import BODY, point_limb, turn_upper_body, upright_trunk
 
 FPS = 60.0
 
@@ -38,23 +39,17 @@ SUPPORT = ("seat", "air", "slide", "lap")
 
 Angles = Mapping[str, Floats]  # [frames, 2] for limbs, else [frames].
 
-_LEVEL = np.array([1.0, 0.0, 1.0])
 _FLESH = np.full(len(Joint), 0.05)  # Metres between a joint and what it lies on.
-_FLESH[[Joint.HEAD, Joint.NECK, Joint.PELVIS, *HIPS]] = 0.11
+_FLESH[[*SPINE, *HIPS]] = 0.11
 _FLESH[ANKLES] = ANKLE_HEIGHT
-_CORE = [Joint.HEAD, Joint.NECK, Joint.PELVIS, *HIPS, *SHOULDERS]
+_CORE = [*SPINE, *HIPS, *SHOULDERS]
 
 
 def posed(angles: Angles) -> Floats:
     """Joints with the pelvis at the origin."""
     turns = {name: np.radians(angles[name]) for name in (*LIMBS, *TRUNK, *WHOLE)}
-    joints: Floats = np.zeros((len(angles["lean"]), len(Joint), 3))
-    joints[:, Joint.NECK] = BODY.torso * UP
     nod = turns["nod"]
-    joints[:, Joint.HEAD] = BODY.torso * UP + BODY.neck * vector(0, np.cos(nod), np.sin(nod))
-    for side, shoulder, hip in zip(SIDES, SHOULDERS, HIPS, strict=True):
-        joints[:, shoulder] = vector(side * BODY.shoulder_width / 2, BODY.torso, 0)
-        joints[:, hip] = side * BODY.hip_width / 2 * LEFT
+    joints = upright_trunk(vector(0, np.cos(nod), np.sin(nod)))
     for axis, name in ((UP, "twist"), (FORWARD, "side"), (LEFT, "lean")):
         turn_upper_body(joints, axis, turns[name])
     for i, (side, arm, leg) in enumerate(zip(SIDES, ARMS, LEGS, strict=True)):
@@ -85,7 +80,7 @@ def pelvis_path(joints: Floats, angles: Angles) -> Floats:
     weights /= weights.sum(axis=1, keepdims=True)
     skid = (np.gradient(joints[:, bearing], axis=0) * weights[..., None]).sum(axis=1)
     turn = np.radians(angles["turn"])
-    steps = vector(np.sin(turn), 0, np.cos(turn)) * angles["slide"][:, None] / FPS - skid * _LEVEL
+    steps = vector(np.sin(turn), 0, np.cos(turn)) * angles["slide"][:, None] / FPS - skid * LEVEL
     ground = np.cumsum(gaussian_filter1d(steps, 3, axis=0, mode="nearest"), axis=0)
     return ground + vector(0, gaussian_filter1d(height, 1, mode="nearest") + angles["air"], 0)
 
@@ -107,7 +102,7 @@ def rest_limbs(joints: Floats, seat: Floats) -> None:
             bone, size = bones[:, i], length(bones[:, i])
             lowest = 0.045 + (bed if limb in ARMS else 0) - joints[:, parent, 1]
             rise = np.minimum(np.maximum(bone[:, 1], lowest)[:, None], size)
-            level = unit(bone * _LEVEL) * np.sqrt(size**2 - np.minimum(rise**2, size**2))
+            level = unit(bone * LEVEL) * np.sqrt(size**2 - np.minimum(rise**2, size**2))
             joints[:, child] = joints[:, parent] + level + rise * UP
 
 

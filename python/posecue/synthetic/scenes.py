@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.skeleton import Joint
 from posecue.synthetic.body import Body, retarget
 from posecue.synthetic.camera import Camera, camera_axes
 from posecue.synthetic.figure import Figure
-from posecue.synthetic.geometry import Floats, Random, ease, mix, unit, vector
+from posecue.synthetic.geometry import LEVEL, Random, ease, mix, unit, vector
 from posecue.synthetic.motion import Motion
 from posecue.synthetic.outfit import Outfit
 from posecue.synthetic.room import draw_room
@@ -35,7 +36,8 @@ _BOXING_TURN = 0.8  # Radians. A punch straight at the camera hardly shows.
 _EPISODE_TURN = 1.0  # Radians. Bending and falling show best from the side.
 _NO_ACTION = {*EVERYDAY, *CHORES, *LOOK_ALIKES}
 
-Cast = list[tuple[Figure, list[tuple[str, float, float]]]]  # Each with its (action, start, end).
+Deed = tuple[str, float, float]  # An action, its start and its end.
+Cast = list[tuple[Figure, list[Deed]]]
 
 
 def scripted_scene(actions: list[str], seconds: float, seed: int = 0) -> Scene:
@@ -113,13 +115,11 @@ def _stand(rng: Random, motion: Motion, place: Floats, turn: float) -> Figure:
     return replace(figure, motion=figure.motion.turned(turn).moved(place))
 
 
-def _once(
-    rng: Random, action: str, x: float, seconds: float
-) -> tuple[Figure, list[tuple[str, float, float]]]:
+def _once(rng: Random, action: str, x: float, seconds: float) -> tuple[Figure, list[Deed]]:
     motion, span = performed_once(action, seconds, rng)
     motion = motion.turned(_EPISODE_TURN)
     middle = (motion.joints.min(axis=(0, 1)) + motion.joints.max(axis=(0, 1))) / 2
-    return _stand(rng, motion.moved(-middle * [1, 0, 1]), vector(x, 0, 0), 0), [(action, *span)]
+    return _stand(rng, motion.moved(-middle * LEVEL), vector(x, 0, 0), 0), [(action, *span)]
 
 
 def _looped(motion: Motion) -> Motion:
@@ -142,7 +142,7 @@ def _along_lane(motion: Motion, z: float, x: Floats, rightwards: Floats) -> Moti
 
 def _cross(
     rng: Random, action: str, camera: Camera, z: float, seconds: float
-) -> tuple[Figure, list[tuple[str, float, float]]]:
+) -> tuple[Figure, list[Deed]]:
     figure = _figure(rng, scripted_motion(action, seconds, rng))
     edge = _half_width(camera, z) + _OFFSTAGE
     travelled = figure.motion.joints[:, Joint.PELVIS, 2] + _OFFSTAGE + _HEAD_START
@@ -154,13 +154,12 @@ def _cross(
 
 def _pass(motion: Motion, camera: Camera, z: float, start: float, facing: float) -> Motion:
     """Waits out of sight until `start`, then goes through the picture once."""
-    wait = np.repeat(motion.joints[:1], round(start * motion.fps), axis=0)
-    motion = replace(motion, joints=np.concatenate([wait, motion.joints]))
+    motion = motion.delayed(round(start * motion.fps))
     x = motion.joints[:, Joint.PELVIS, 2] - _half_width(camera, z) - _OFFSTAGE
     return _along_lane(motion, z, facing * x, np.full_like(x, facing))
 
 
-def _crossings(action: str, motion: Motion, camera: Camera) -> list[tuple[str, float, float]]:
+def _crossings(action: str, motion: Motion, camera: Camera) -> list[Deed]:
     """The times during which the pelvis is in the picture."""
     column = camera.project(motion.joints[:, Joint.PELVIS])[:, 0]
     edges = np.diff((column > 0) & (column < camera.width), prepend=False, append=False)

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.synthetic import chores, falls, gaits, gestures, postures, sitting
 from posecue.synthetic.choreography import Episode, Span
-from posecue.synthetic.geometry import FORWARD, Floats, Random, ease, mix
+from posecue.synthetic.geometry import FORWARD, Random, ease, mix
 from posecue.synthetic.motion import ELBOWS, WRISTS, Grip, Motion, held
 from posecue.synthetic.posing import hang_arms, stand, trunk
+from posecue.synthetic.rig import FPS
 
 GAITS = {"walk": gaits.WALK, "run": gaits.RUN}
 CHORES = {
@@ -49,7 +51,6 @@ EPISODES = {**ONE_OFFS, **LOOK_ALIKES}
 EVERYDAY = ("talk", "touch_head", "idle")  # The commonest gestures that are no action.
 _RAISING_SECONDS = 0.45
 _LEAD_SECONDS = 1.0
-_FPS = 60.0
 
 
 def scripted_motion(name: str, seconds: float, rng: Random) -> Motion:
@@ -57,7 +58,7 @@ def scripted_motion(name: str, seconds: float, rng: Random) -> Motion:
     if name in EPISODES:
         return performed_once(name, seconds, rng)[0]
     if name in GAITS:
-        return Motion(gaits.travel(rng, GAITS[name], _times(seconds)), _FPS, held(Grip.of(name)))
+        return Motion(gaits.travel(rng, GAITS[name], _times(seconds)), FPS, held(Grip.of(name)))
     return routine([(name, 0.0, seconds)], seconds, rng)
 
 
@@ -67,7 +68,7 @@ def performed_once(name: str, seconds: float, rng: Random) -> tuple[Motion, Span
     start, end = episode.span
     lead = min(_LEAD_SECONDS, seconds / 3)
     joints = episode.motion.at(_times(seconds) + start - lead)
-    return replace(episode.motion, joints=joints, fps=_FPS), (lead, lead + end - start)
+    return replace(episode.motion, joints=joints, fps=FPS), (lead, lead + end - start)
 
 
 def _on_the_spot(name: str, rng: Random) -> Episode:
@@ -101,8 +102,8 @@ def routine(spans: list[tuple[str, float, float]], seconds: float, rng: Random) 
         # Hands rise in an arc in front of the body, not through the shoulder.
         lift = np.abs(posed - rest)[:, :, 1:2] * amount * (1 - amount)
         joints[:, ELBOWS + WRISTS] += 1.6 * lift[:, ELBOWS + WRISTS] * FORWARD
-    return Motion(stand(rng, joints, times), _FPS, tuple(grips))
+    return Motion(stand(rng, joints, times), FPS, tuple(grips))
 
 
 def _times(seconds: float) -> Floats:
-    return np.arange(np.ceil(seconds * _FPS) + 1) / _FPS
+    return np.arange(np.ceil(seconds * FPS) + 1) / FPS

@@ -1,22 +1,28 @@
 """Furnishes a shot: what a motion rests on, and other pieces that stay out of its way."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from posecue.arrays import Flags, Floats
 from posecue.skeleton import Joint
 from posecue.synthetic import furniture
 from posecue.synthetic.blocks import Block, hidden
 from posecue.synthetic.camera import Camera
 from posecue.synthetic.furniture import Piece, put
-from posecue.synthetic.geometry import FORWARD, UP, Floats, Random, dot, length, rotated, unit
-from posecue.synthetic.motion import ANKLES, KNEES, SHOULDERS, Motion
+from posecue.synthetic.geometry import (
+    FORWARD,
+    LEVEL,
+    UP,
+    Random,
+    bearing,
+    dot,
+    length,
+    rotated,
+    unit,
+)
+from posecue.synthetic.motion import ANKLES, KNEES, SHOULDERS, SPINE, Motion
 
-Mask = NDArray[np.bool_]
-
-_FLOOR = np.array([1.0, 0.0, 1.0])
 _FLESH = 0.11  # Metres between a resting pelvis and what it rests on.
 _RESTING_SPEED = 0.2  # Metres a second.
-_TRUNK = [Joint.HEAD, Joint.NECK, Joint.PELVIS]
 
 
 def supports(rng: Random, motion: Motion) -> list[Block]:
@@ -24,7 +30,7 @@ def supports(rng: Random, motion: Motion) -> list[Block]:
     joints = motion.joints
     sitting, lying = _resting(motion)
     pelvis = joints[:, Joint.PELVIS]
-    raised = (pelvis[:, 1] > 0.42) | (joints[:, [*ANKLES, *_TRUNK], 1].min(axis=1) > 0.28)
+    raised = (pelvis[:, 1] > 0.42) | (joints[:, [*ANKLES, *SPINE], 1].min(axis=1) > 0.28)
     if (on_bed := lying & raised).any():
         height = float(np.median(pelvis[on_bed, 1])) - _FLESH
         return _bed_under(rng, joints, on_bed, sitting, height)
@@ -32,7 +38,7 @@ def supports(rng: Random, motion: Motion) -> list[Block]:
     if lying.any() and rng.random() < 0.2:
         blocks += _bed_under(rng, joints, lying, lying, 0.05)
     while sitting.any():
-        here = sitting & (length((pelvis - pelvis[sitting][0]) * _FLOOR)[:, 0] < 0.5)
+        here = sitting & (length((pelvis - pelvis[sitting][0]) * LEVEL)[:, 0] < 0.5)
         blocks += _seat_under(rng, joints, here)
         sitting &= ~here
     return blocks
@@ -41,14 +47,14 @@ def supports(rng: Random, motion: Motion) -> list[Block]:
 def bystanding(rng: Random, camera: Camera, joints: Floats, taken: list[Block]) -> list[Block]:
     """Unused furniture, so that a chair alone does not mean sitting. `joints` are everyone's."""
     blocks: list[Block] = []
-    centre = joints[:, Joint.PELVIS].mean(axis=0) * _FLOOR
+    centre = joints[:, Joint.PELVIS].mean(axis=0) * LEVEL
     for _ in range(rng.choice([0, 2, 5], p=[0.4, 0.35, 0.25])):
         place = centre + rng.uniform(0.6, 2.4) * rotated(FORWARD, UP, rng.uniform(0, 2 * np.pi))
-        if any(length((block.centre - place) * _FLOOR) < 0.8 for block in taken + blocks):
+        if any(length((block.centre - place) * LEVEL) < 0.8 for block in taken + blocks):
             continue
         piece = put(furniture.any_piece(rng), rng.uniform(0, 2 * np.pi), place)
         clear = camera.local(place)[2] > 1.3 and not _touches(piece, joints, 0.1)
-        if clear and hidden(piece, camera, joints[:, _TRUNK]) < 0.03:
+        if clear and hidden(piece, camera, joints[:, SPINE]) < 0.03:
             blocks += piece
     return blocks
 
@@ -56,12 +62,12 @@ def bystanding(rng: Random, camera: Camera, joints: Floats, taken: list[Block]) 
 def floor(rng: Random, joints: Floats) -> Block:
     """A floor or carpet round the action, which a photo taken at eye level lacks."""
     reach = np.array([rng.uniform(1.6, 4), 0.01, rng.uniform(1.6, 4)])
-    centre = joints[:, Joint.PELVIS].mean(axis=0) * _FLOOR - 0.04 * UP
+    centre = joints[:, Joint.PELVIS].mean(axis=0) * LEVEL - 0.04 * UP
     slab = Block(np.zeros(3), reach, furniture.finish(rng, 0.2))
     return slab.turned(UP, rng.uniform(0, np.pi)).moved(centre)
 
 
-def _resting(motion: Motion) -> tuple[Mask, Mask]:
+def _resting(motion: Motion) -> tuple[Flags, Flags]:
     """The frames that show sitting, and lying."""
     joints = motion.joints
     pelvis, neck = joints[:, Joint.PELVIS], joints[:, Joint.NECK]
@@ -73,11 +79,11 @@ def _resting(motion: Motion) -> tuple[Mask, Mask]:
     uprightness = unit(neck - pelvis)[:, 1]
     # A squatting body balances over its feet, and a sitting one is behind them.
     weight = 0.75 * pelvis + 0.25 * neck
-    behind = dot(joints[:, ANKLES].mean(axis=1) - weight, unit(thighs.mean(axis=1) * _FLOOR))[:, 0]
+    behind = dot(joints[:, ANKLES].mean(axis=1) - weight, unit(thighs.mean(axis=1) * LEVEL))[:, 0]
     seat_high = (pelvis[:, 1] > 0.34) & (pelvis[:, 1] < 0.85)
     sitting = off_the_legs & seat_high & (uprightness > 0.5) & (behind > 0.13)
     feet = joints[:, ANKLES].mean(axis=1)
-    crouching = (feet[:, 1] < 0.2) & (length((feet - pelvis) * _FLOOR)[:, 0] < 0.4)
+    crouching = (feet[:, 1] < 0.2) & (length((feet - pelvis) * LEVEL)[:, 0] < 0.4)
     level = (np.abs(uprightness) < 0.4) & (pelvis[:, 1] < 0.95)
     return sitting, off_the_legs & level & ~crouching
 
@@ -86,26 +92,26 @@ def _touches(piece: Piece, joints: Floats, margin: float) -> bool:
     return any(block.holds(joints, margin) for block in piece)
 
 
-def _seat_under(rng: Random, joints: Floats, sitting: Mask) -> Piece:
+def _seat_under(rng: Random, joints: Floats, sitting: Flags) -> Piece:
     pose = np.median(joints[sitting], axis=0)
     pelvis = pose[Joint.PELVIS]
-    ahead = unit((pose[KNEES].mean(axis=0) - pelvis) * _FLOOR)
-    turn = float(np.arctan2(ahead[0], ahead[2]))
-    seats = [put(furniture.seat(rng, pelvis[1] - _FLESH), turn, pelvis * _FLOOR) for _ in range(3)]
+    ahead = unit((pose[KNEES].mean(axis=0) - pelvis) * LEVEL)
+    turn = bearing(ahead)
+    seats = [put(furniture.seat(rng, pelvis[1] - _FLESH), turn, pelvis * LEVEL) for _ in range(3)]
     # Nobody falls through a sofa's arm.
-    piece = min(seats, key=lambda seat: sum(block.holds(joints[:, _TRUNK]) for block in seat))
+    piece = min(seats, key=lambda seat: sum(block.holds(joints[:, SPINE]) for block in seat))
     if rng.random() < 0.25:
-        place = pelvis * _FLOOR + rng.uniform(0.65, 0.9) * ahead
+        place = pelvis * LEVEL + rng.uniform(0.65, 0.9) * ahead
         desk = put(furniture.table(rng, pelvis[1] + 0.17), turn, place)
         space = Block(desk[0].centre, desk[0].reach + UP * 0.6, desk[0].tile, desk[0].axes)
-        if not space.holds(joints[:, Joint.PELVIS]) and not _touches(desk, joints[:, _TRUNK], 0.1):
+        if not space.holds(joints[:, Joint.PELVIS]) and not _touches(desk, joints[:, SPINE], 0.1):
             piece += desk
     return piece
 
 
-def _bed_under(rng: Random, joints: Floats, lying: Mask, sitting: Mask, height: float) -> Piece:
+def _bed_under(rng: Random, joints: Floats, lying: Flags, sitting: Flags, height: float) -> Piece:
     """Turned so that it is small and the legs pass through it least."""
-    body = joints[lying][:, [*_TRUNK, *SHOULDERS, *ANKLES]].reshape(-1, 3)
+    body = joints[lying][:, [*SPINE, *SHOULDERS, *ANKLES]].reshape(-1, 3)
     hips = joints[sitting | lying, Joint.PELVIS]
     borne = np.concatenate([body[body[:, 1] > height], hips])
     least_width, tile = rng.uniform(0.7, 1.5), np.zeros((1, 1))

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from posecue.arrays import Floats
 from posecue.skeleton import Joint
-from posecue.synthetic.backgrounds import furniture, random_background
+from posecue.synthetic.backgrounds import foreground, random_background
 from posecue.synthetic.blocks import Block, draw_blocks, hidden
 from posecue.synthetic.body import retarget
 from posecue.synthetic.camera import Camera
@@ -15,7 +16,7 @@ from posecue.synthetic.company import placed
 from posecue.synthetic.distractions import film_distraction
 from posecue.synthetic.figure import Figure
 from posecue.synthetic.framing import Framing, random_camera
-from posecue.synthetic.geometry import Floats, Picture, Random, log_uniform, unit
+from posecue.synthetic.geometry import Picture, Random, log_uniform, unit
 from posecue.synthetic.looks import any_body, any_outfit
 from posecue.synthetic.motion import Motion, heading
 from posecue.synthetic.recording import record
@@ -63,7 +64,7 @@ def shoot(
 
     top = pelvis[1] + abs(pelvis[1] - neck[1]) * rng.uniform(-0.15, 1.1)
     if rng.random() < 0.08 and pixels[:, Joint.NECK, 1].max() < top - 10:
-        piece, mask = furniture(rng, size, pelvis[0], top)
+        piece, mask = foreground(rng, size, pelvis[0], top)
         np.copyto(frames, piece, where=mask > 0)
     return Shot(*record(rng, list(frames), pixels, times))
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from posecue._core.render import TEXTURE_SIDE, draw_capsules
+from posecue.arrays import Flags, Floats
 from posecue.synthetic.camera import Camera
 from posecue.synthetic.capsules import Capsules
 from posecue.synthetic.figure import Figure
-from posecue.synthetic.geometry import UP, Floats, Picture, Random, dot, unit
+from posecue.synthetic.geometry import UP, Picture, Random, dot, unit
 
 _SHADOW_SHRINK = 4  # Shadows are soft, so they are drawn small.
 _RAMP = (np.indices((1, TEXTURE_SIDE, TEXTURE_SIDE))[1] * 256 // TEXTURE_SIDE).astype(np.uint8)
@@ -72,7 +72,7 @@ class Stage:
             picture = draw_capsules(background, frame_rows, tiles, towards, self.light.ambient)
             yield picture if hidden is None else np.where(hidden, background, picture)
 
-    def _hidden(self, solid: Capsules) -> Iterator[NDArray[np.bool_] | None]:
+    def _hidden(self, solid: Capsules) -> Iterator[Flags | None]:
         """The rasteriser returns no depth, so capsules are drawn again with theirs as a grey."""
         if self.depths is None:
             yield from [None] * len(solid.ends)

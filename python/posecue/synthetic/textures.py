@@ -3,7 +3,8 @@
 import numpy as np
 
 from posecue._core.render import TEXTURE_SIDE
-from posecue.synthetic.geometry import Floats, Random, log_uniform
+from posecue.arrays import Floats
+from posecue.synthetic.geometry import Random, log_uniform
 
 _ROW, _COLUMN = np.mgrid[:TEXTURE_SIDE, :TEXTURE_SIDE] / TEXTURE_SIDE
 

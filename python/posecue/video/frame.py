@@ -5,9 +5,10 @@ from typing import Protocol
 
 import av
 import numpy as np
-from numpy.typing import NDArray
 
-Image = NDArray[np.uint8]
+from posecue.arrays import Bytes
+
+Image = Bytes
 
 
 class Picture(Protocol):
