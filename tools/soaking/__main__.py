@@ -13,6 +13,7 @@ from tempfile import mkdtemp
 import psutil
 
 from posecue.log import Query, search_file
+from speed.rtsp_cameras import require_programs
 
 from .rig import Program, Rig
 
@@ -38,7 +39,9 @@ def main() -> None:
     parser.add_argument("--faults", type=int, default=100)
     parser.add_argument("--cameras", type=int, default=8)
     parser.add_argument("--seed", type=int, default=0)
-    arguments, folder = parser.parse_args(), Path(mkdtemp(prefix="posecue-soak-"))
+    arguments = parser.parse_args()
+    require_programs()
+    folder = Path(mkdtemp(prefix="posecue-soak-"))
     print(f"Logs and evidence stay in {folder}", file=sys.stderr)
     with closing(Rig(folder, arguments.cameras)) as rig:
         faults, usages = _soak(rig, arguments)

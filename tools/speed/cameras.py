@@ -12,7 +12,6 @@ Delays end when a plain pyzmq subscriber has the event, and start at one of thre
 import argparse
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -25,8 +24,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 import zmq
 
+from experiments.table import print_header, print_row
+
+from .footage import room_clips
 from .rtsp_cameras import (
     FPS,
     HEIGHT,
@@ -35,6 +38,7 @@ from .rtsp_cameras import (
     Camera,
     encode_reel,
     free_port,
+    require_programs,
     rtsp_server,
     running_cameras,
 )
@@ -54,11 +58,9 @@ class Usage:
 
     @classmethod
     def of(cls, pid: int) -> "Usage":
-        # The fields after the program's name, which may hold spaces; see proc(5).
-        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-        cpu_seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-        megabytes = int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 1e6
-        return cls(time.time(), cpu_seconds, megabytes, int(fields[17]))
+        process = psutil.Process(pid)
+        cpu, megabytes = process.cpu_times(), process.memory_info().rss / 1e6
+        return cls(time.time(), cpu.user + cpu.system, megabytes, process.num_threads())
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Run:
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        "python -m speed.cameras",
+        "tools/benchmark cameras",
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -83,35 +85,37 @@ def main() -> None:
     parser.add_argument("--cameras", type=int, default=32)
     parser.add_argument("--seconds", type=float, default=30)
     arguments = parser.parse_args()
-    clips = sorted((arguments.data / "clips/rooms").glob("lecture_room_*.mp4"))[:_CLIPS]
-    if not clips:
-        parser.error(f"no clips/rooms/lecture_room_*.mp4 in {arguments.data}")
     if arguments.cameras < 2 or arguments.seconds < 3:
         parser.error("it takes at least 2 cameras and 3 seconds")
-    if missing := [name for name in ("ffmpeg", "mediamtx") if not shutil.which(name)]:
-        parser.error(f"put {' and '.join(missing)} on PATH")
+    clips = room_clips(arguments.data, "lecture_room")[:_CLIPS]
+    require_programs()
 
     with tempfile.TemporaryDirectory() as scratch, rtsp_server(Path(scratch)) as server:
         encode_reel(clips, reel := Path(scratch, "reel.mp4"))
         runs = []
         for number in (1, arguments.cameras):
             with running_cameras(reel, server, number) as cameras:
-                runs.append(_watch(cameras, arguments.seconds, Path(scratch, "trace.json")))
-    print(f"{arguments.cameras} RTSP cameras, {WIDTH}x{HEIGHT} H.264 at {FPS} frames a second,")
-    print(f"for {arguments.seconds:g} s on {len(os.sched_getaffinity(0))} cores\n")
-    print("| Measure | Result | Target |\n|---|---|---|")
+                runs.append(_watch(cameras, arguments.seconds, Path(scratch)))
+    caption = (
+        f"{arguments.cameras} RTSP cameras, {WIDTH}x{HEIGHT} H.264 at {FPS} frames a second,\n"
+        f"for {arguments.seconds:g} s on {len(os.sched_getaffinity(0))} cores"
+    )
+    print_header(caption, "Measure", "Result", "Target")
     for row in (*_frame_rows(runs[1]), *_usage_rows(*runs), *_event_rows(runs[1])):
-        print(f"| {' | '.join(row)} |")
+        print_row(*row)
 
 
-def _watch(cameras: dict[str, Camera], seconds: float, trace: Path) -> Run:
+def _watch(cameras: dict[str, Camera], seconds: float, scratch: Path) -> Run:
+    trace = scratch / "trace.json"
+    # Or each run would leave an event log among the user's own.
+    environment = os.environ | {"XDG_DATA_HOME": str(scratch)}
     endpoint = f"tcp://127.0.0.1:{free_port()}"
     command = [sys.executable, "-m", f"{__package__}.traced_watch", str(trace), "watch"]
     command += ["--publish", endpoint, *(f"{name}={cam.url}" for name, cam in cameras.items())]
     with (
         zmq.Context() as context,
         context.socket(zmq.SUB) as socket,
-        subprocess.Popen(command, stdout=subprocess.DEVNULL) as watch,
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as watch,
     ):
         try:
             socket.subscribe(b"")

@@ -20,7 +20,7 @@ _WALKWAY_CROP = np.s_[120:360, 380:700]
 
 def footage(data: Path) -> dict[str, list[Bytes]]:
     """None of it is in the bundled model's training set."""
-    rooms = sorted((data / "clips/rooms").glob("lecture_room_*.mp4"))
+    rooms = room_clips(data, "lecture_room")
     room = _resized(rooms[0])
     noise = np.random.default_rng(0).normal(0, 3, (_FRAMES, *room[0].shape))
     gestures = [_resized(data / f"clips/weizmann/ira_wave{hands}.mp4") for hands in (1, 2)]
@@ -30,6 +30,12 @@ def footage(data: Path) -> dict[str, list[Bytes]]:
         "one person waving": [frame for clip in gestures for frame in clip],
         "nobody moving": list(np.clip(room[0] + noise, 0, 255).astype(np.uint8)),
     }
+
+
+def room_clips(data: Path, room: str) -> list[Path]:
+    if not (clips := sorted(data.glob(pattern := f"clips/rooms/{room}_*.mp4"))):
+        raise SystemExit(f"no {pattern} in {data}")
+    return clips
 
 
 def _resized(video: Path) -> list[Bytes]:

@@ -1,6 +1,7 @@
 """Stand-in cameras: one H.264 reel, sent in a loop to a real RTSP server on loopback."""
 
 import json
+import shutil
 import socket
 import subprocess
 import threading
@@ -27,6 +28,11 @@ _SERVER_START_SECONDS = 10
 class Camera:
     url: str
     first_key_frame: float  # the Unix time when it is sent
+
+
+def require_programs() -> None:
+    if missing := [name for name in ("ffmpeg", "mediamtx") if not shutil.which(name)]:
+        raise SystemExit(f"put {' and '.join(missing)} on PATH")
 
 
 def encode_reel(clips: Sequence[Path], reel: Path) -> None:

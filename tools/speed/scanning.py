@@ -14,24 +14,26 @@ import av
 
 from posecue.video import VideoFile
 
+from .footage import room_clips
+
 _POSECUE = [sys.executable, "-m", "posecue"]
 _START_UP_REPEATS = 5
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m speed.scanning", description=__doc__)
+    parser = argparse.ArgumentParser("tools/benchmark scanning", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with clips/")
     parser.add_argument("--seconds", type=float, default=600, help="of video in each scan")
     arguments = parser.parse_args()
     print_tables(arguments.data, arguments.seconds)
 
 
-def print_tables(data: Path, video_seconds: float = 600) -> None:
+def print_tables(data: Path, video_seconds: float) -> None:
     cores = sorted(os.sched_getaffinity(0))
     if len(cores) < 2:
         sys.exit("this benchmark needs two cores")
     # One room's clips are encoded alike, so they can be joined without encoding them again.
-    lengths = {clip: _seconds(clip) for clip in sorted(data.glob("clips/rooms/coffee_room_*.mp4"))}
+    lengths = {clip: _seconds(clip) for clip in room_clips(data, "coffee_room")}
     clips: list[Path] = []
     for clip in lengths:
         if sum(map(lengths.__getitem__, clips)) < video_seconds:
