@@ -19,5 +19,6 @@ def test_an_action_follows_its_track_from_before_it_was_announced():
 @pytest.mark.parametrize(("time", "nearest"), [(1.0, 2), (2.4, 2), (2.6, 3), (3.0, 3), (9.0, 9)])
 def test_parts_come_from_the_nearest_message_of_the_action_under_way(time, nearest):
     events = [make_event(id="a", time=float(n), pose=n) for n in (2, 3, 9)]
+    events.append(make_event(id="a", type="end", time=9.0, pose=0))
     other = make_event(id="b", start=9.5, time=9.9)
     assert [event.pose for event in Replay([*events, other]).at(time)] == [nearest]

@@ -1,6 +1,6 @@
 """Says what a finished scan saw at any moment."""
 
-from bisect import bisect
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from math import floor
@@ -38,7 +38,7 @@ def _moved_to(time: float, events: list[Event]) -> Event:
     track = np.array(end.track or [(end.time, *end.box)])
     x0, y0, x1, y1 = (float(np.interp(time, track[:, 0], edge)) for edge in track[:, 1:].T)
     # A track has no parts, so they come from the nearest message and move along with the box.
-    later = bisect(events, time, key=lambda event: event.time)
+    later = bisect_left(events, time, key=lambda event: event.time)
     nearest = min(events[max(later - 1, 0) : later + 1], key=lambda event: abs(event.time - time))
     dx = (x0 + x1 - nearest.box[0] - nearest.box[2]) / 2
     dy = (y0 + y1 - nearest.box[1] - nearest.box[3]) / 2
