@@ -18,7 +18,8 @@ BELOW = {
     "model": ("_core",),
     "detection": ("_core", "model"),
     "pipeline": ("video", "model", "detection"),
-    "scanning": ("video", "model", "detection", "pipeline"),
+    "execution": ("model",),
+    "scanning": ("video", "model", "detection", "pipeline", "execution"),
     "log": (),
     "messaging": ("log",),
     "drawing": ("video",),
@@ -59,4 +60,4 @@ def test_detecting_loads_no_slow_library():
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert {"scipy", "sklearn", "cv2", "matplotlib", "zmq"}.isdisjoint(loaded)
+    assert {"scipy", "sklearn", "cv2", "matplotlib", "zmq", "distributed"}.isdisjoint(loaded)

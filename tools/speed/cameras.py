@@ -15,21 +15,19 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import psutil
 import zmq
 
 from experiments.table import print_header, print_row
 
 from .footage import room_clips
+from .listening import WARM_UP_SECONDS, Message, Usage, receive, wait_until_online
 from .rtsp_cameras import (
     FPS,
     HEIGHT,
@@ -43,24 +41,7 @@ from .rtsp_cameras import (
     running_cameras,
 )
 
-Message = dict[str, Any]  # as published, and the Unix time when it was "received"
-
 _CLIPS = 4
-_CONNECTING_SECONDS, _WARM_UP_SECONDS = 60, 5
-
-
-@dataclass(frozen=True)
-class Usage:
-    time: float
-    cpu_seconds: float
-    megabytes: float
-    threads: int
-
-    @classmethod
-    def of(cls, pid: int) -> "Usage":
-        process = psutil.Process(pid)
-        cpu, megabytes = process.cpu_times(), process.memory_info().rss / 1e6
-        return cls(time.time(), cpu.user + cpu.system, megabytes, process.num_threads())
 
 
 @dataclass(frozen=True)
@@ -120,10 +101,10 @@ def _watch(cameras: dict[str, Camera], seconds: float, scratch: Path) -> Run:
         try:
             socket.subscribe(b"")
             socket.connect(endpoint)
-            _wait_until_online(socket, set(cameras), watch)
-            list(_receive(socket, _WARM_UP_SECONDS))
+            wait_until_online(socket, set(cameras), watch)
+            list(receive(socket, WARM_UP_SECONDS))
             before = Usage.of(watch.pid)
-            messages = list(_receive(socket, seconds))
+            messages = list(receive(socket, seconds))
             after = Usage.of(watch.pid)
         finally:
             watch.terminate()
@@ -133,21 +114,6 @@ def _watch(cameras: dict[str, Camera], seconds: float, scratch: Path) -> Run:
     events = [message for message in messages if message["type"] != "status"]
     causes = {tuple(row[:3]): tuple(row[3:]) for row in json.loads(trace.read_text())}
     return Run(cameras, statuses, events, causes, before, after)
-
-
-def _receive(socket: zmq.Socket, seconds: float) -> Iterator[Message]:
-    deadline = time.monotonic() + seconds
-    while (left := deadline - time.monotonic()) > 0 and socket.poll(int(1000 * left)):
-        _, body = socket.recv_multipart()
-        yield {"received": time.time(), **json.loads(body)}
-
-
-def _wait_until_online(socket: zmq.Socket, names: set[str], watch: subprocess.Popen) -> None:
-    deadline = time.monotonic() + _CONNECTING_SECONDS
-    while names:
-        if watch.poll() is not None or time.monotonic() > deadline:
-            raise SystemExit(f"never came online: {', '.join(sorted(names))}")
-        names = names - {m["source"] for m in _receive(socket, 1) if m.get("state") == "online"}
 
 
 def _frame_rows(run: Run) -> Iterator[tuple[str, str, str]]:
@@ -174,7 +140,7 @@ def _usage_rows(single: Run, run: Run) -> Iterator[tuple[str, str, str]]:
     yield "Resident memory, each further camera", further, "under 25 MB"
     yield "Resident memory, total over cameras", f"{total / number:.1f} MB", ""
     yield "Threads", f"{run.after.threads} ({single.after.threads} with one camera)", ""
-    cpu = (run.after.cpu_seconds - run.before.cpu_seconds) / (run.after.time - run.before.time)
+    cpu = run.after.cores_since(run.before)
     yield "CPU of `watch`", f"{cpu:.0%} of one core", ""
 
 
