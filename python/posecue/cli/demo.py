@@ -68,7 +68,8 @@ def demo(
     from posecue.video.webcam import has_webcam
 
     if model_path is None and (taught := Workbook().path).exists():
-        report(f"using the actions that you taught, in {(model_path := str(taught))}")
+        model_path = str(taught)
+        report(f"using the actions that you taught, in {model_path}")
     model = load_model(model_path, size)
     config = settings_of(
         None,

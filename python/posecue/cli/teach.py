@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,6 +10,11 @@ from posecue.cli.loading import simd_target
 from posecue.cli.options import JsonOption
 from posecue.cli.stopping import StopRequest
 from posecue.errors import UsageError
+from posecue.teaching.timing import COUNTDOWN, OTHER_THINGS, REPETITIONS, Seconds
+
+
+def _length(part: Seconds, purpose: str) -> Any:
+    return typer.Option(metavar="N", min=part.least, max=part.most, help=f"Seconds {purpose}.")
 
 
 def teach(
@@ -24,15 +29,12 @@ def teach(
         ),
     ] = None,
     countdown: Annotated[
-        float | None,
-        typer.Option(metavar="N", min=0, max=60, help="Seconds to get ready: 3, or 0 for a file."),
+        float | None, _length(COUNTDOWN, f"to get ready: {COUNTDOWN.usual}, or 0 for a file")
     ] = None,
-    seconds: Annotated[
-        float, typer.Option(metavar="N", min=2, max=120, help="Seconds of repetitions.")
-    ] = 16,
+    seconds: Annotated[float, _length(REPETITIONS, "of repetitions")] = REPETITIONS.usual,
     other_seconds: Annotated[
-        float, typer.Option(metavar="N", min=0, max=120, help="Seconds of doing other things.")
-    ] = 8,
+        float, _length(OTHER_THINGS, "of doing other things")
+    ] = OTHER_THINGS.usual,
     force: Annotated[
         bool, typer.Option("--force", help="Add it even if it is like a known action.")
     ] = False,
@@ -53,6 +55,7 @@ def teach(
     \b
     Examples:
       posecue teach salute --model mine.npz
+      posecue teach salute --model mine.npz --again
       posecue teach --list --model mine.npz
       posecue teach --remove salute --model mine.npz
     """
@@ -72,10 +75,12 @@ def teach(
         raise UsageError("give the action's NAME")
     if remove:
         return teach_run.remove_action(workbook, name)
+    name = workbook.check_new_name(name)
     if again:
-        return teach_run.learn_again(workbook, name, as_json, should_stop)
+        return teach_run.teach_again(workbook, name, as_json, should_stop)
     if countdown is None:
-        countdown = 0 if os.path.isfile(source) else 3  # noqa: PTH113 (a URL may be too long for Path)
+        # A URL may be too long for Path.
+        countdown = 0 if os.path.isfile(source) else COUNTDOWN.usual  # noqa: PTH113
     request = Request(
         name=name, countdown=countdown, seconds=seconds, other_seconds=other_seconds, force=force
     )

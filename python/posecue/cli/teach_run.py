@@ -8,11 +8,11 @@ from contextlib import closing
 from posecue.cli.output import print_json, print_line, print_live, report
 from posecue.cli.progress import StageBar
 from posecue.cli.tables import print_table
-from posecue.errors import PosecueError, VideoError
+from posecue.errors import VideoError
 from posecue.monitoring.config import Config, LogConfig
 from posecue.monitoring.plans import Plan
 from posecue.monitoring.services import running
-from posecue.teaching.lesson import Lesson, Outcome
+from posecue.teaching.lesson import Cancelled, Outcome, learn_again
 from posecue.teaching.requests import Request
 from posecue.teaching.session import Session
 from posecue.teaching.workbook import Workbook
@@ -43,17 +43,17 @@ def remove_action(workbook: Workbook, name: str) -> None:
     report(f"removed {name} from {workbook.name}{kept}")
 
 
-def learn_again(
+def teach_again(
     workbook: Workbook, name: str, as_json: bool, should_stop: Callable[[], bool]
 ) -> None:
     def progress(stage: str, share: float) -> None:
         if should_stop():
-            raise PosecueError("cancelled; the model is as it was")
+            raise Cancelled
         bar(stage, share)
 
     workbook.check_exists()
-    with workbook.opened() as scratch, StageBar() as bar:
-        outcome = Lesson(workbook, workbook.check_new_name(name), scratch, progress).learn()
+    with StageBar() as bar:
+        outcome = learn_again(workbook, name, progress)
     _print_outcome(outcome, workbook, as_json)
 
 
@@ -65,7 +65,6 @@ def teach_live(
     as_json: bool,
     should_stop: Callable[[], bool],
 ) -> None:
-    workbook.check_new_name(request.name)
     plan = Plan(parse_sources([source])[0], workbook.model(), workbook.path)
     with running(_CONFIG, [plan]) as watch, ThreadPoolExecutor(1) as pool, StageBar() as bar:
         [camera] = watch.cameras

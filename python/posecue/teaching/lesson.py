@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from posecue.datasets import ActionTraits, Dataset, LabelledVideo, Performance
@@ -18,6 +19,11 @@ from posecue.video import VideoFile
 
 # The share of repetitions that another action may claim, and that the new one must find.
 _TOO_ALIKE, _ENOUGH_FOUND = 0.6, 0.5
+
+
+class Cancelled(PosecueError):
+    def __init__(self) -> None:
+        super().__init__("cancelled; the model is as it was")
 
 
 @dataclass(frozen=True)
@@ -37,23 +43,27 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Lesson:
-    """Use it while the workbook is opened. `progress` may raise to cancel."""
+    """Use it while the workbook is opened. `progress` may raise Cancelled."""
 
     workbook: Workbook
     action: str
     scratch: Path
     progress: Progress
 
+    @cached_property
+    def base(self) -> Model:
+        """The model before the lesson."""
+        return self.workbook.model()
+
     def check_kept_clips(self) -> None:
         """Before anyone performs, so that a bad file wastes no recording."""
-        for name in {NO_ACTION, self.action, *self.workbook.model().action_names}:
+        for name in {NO_ACTION, self.action, *self.base.action_names}:
             for clip in self.workbook.clips(name):
                 with VideoFile(clip) as video:
                     next(iter(video))
 
     def check_is_new(self, repetitions: Sequence[Path]) -> None:
-        model = self.workbook.model()
-        found = Counter(name for clip in repetitions for name in self._scores(model, clip))
+        found = Counter(name for clip in repetitions for name in self._scores(self.base, clip))
         for name, count in found.most_common(1):
             if name != self.action and count >= _TOO_ALIKE * len(repetitions):
                 raise PosecueError(
@@ -63,20 +73,19 @@ class Lesson:
 
     def learn(self, repetitions: Sequence[Path] = (), others: Sequence[Path] = ()) -> Outcome:
         """From new clips and the kept ones. Only if all goes well is anything changed."""
-        base, workbook = self.workbook.model(), self.workbook
+        workbook = self.workbook
         clips = [*workbook.clips(self.action), *repetitions]
         if len(clips) < 2:
             raise PosecueError(f"{workbook.clips_folder / self.action} has fewer than two clips")
-        unlike = (name for name in (NO_ACTION, *base.action_names) if name != self.action)
+        unlike = (name for name in (NO_ACTION, *self.base.action_names) if name != self.action)
         negatives = [*others, *(clip for name in unlike for clip in workbook.clips(name))]
         # The first and last are the likeliest to be cut off.
         left_out = (repetitions or clips)[len(repetitions or clips) // 2]
         rest = [clip for clip in clips if clip != left_out]
-        trial = self._scores(self._trained(base, rest, negatives, "Trial"), left_out)
-        model = self._trained(base, clips, negatives, "Training")
-        if sum(self.action in self._scores(model, clip) for clip in clips) < _ENOUGH_FOUND * len(
-            clips
-        ):
+        trial = self._scores(self._trained(rest, negatives, "Trial"), left_out)
+        model = self._trained(clips, negatives, "Training")
+        found = sum(self.action in self._scores(model, clip) for clip in clips)
+        if found < _ENOUGH_FOUND * len(clips):
             raise PosecueError(
                 f"{self.action} could not be told from the other movements; "
                 "do it the same way each time, and not while doing other things"
@@ -85,7 +94,8 @@ class Lesson:
         workbook.commit(model, {self.action: repetitions, NO_ACTION: others})
         return Outcome(self.action, len(clips), trial.get(self.action), model)
 
-    def _trained(self, base: Model, clips: list[Path], negatives: list[Path], title: str) -> Model:
+    def _trained(self, clips: list[Path], negatives: list[Path], title: str) -> Model:
+        base = self.base
         videos = (
             *(LabelledVideo(clip, (Performance(self.action),)) for clip in clips),
             *map(LabelledVideo, negatives),
@@ -108,3 +118,9 @@ class Lesson:
         self.progress("Trying the clips", 0)
         events = sorted(scan(clip, model, workers=1), key=lambda event: event.score)
         return {event.action: event.score for event in events}
+
+
+def learn_again(workbook: Workbook, action: str, progress: Progress) -> Outcome:
+    """From the kept clips alone."""
+    with workbook.opened() as scratch:
+        return Lesson(workbook, action, scratch, progress).learn()

@@ -38,9 +38,8 @@ def cut_repetitions(
     """Raises PosecueError, in words for the person who was filmed, unless there are two or more."""
     progress(_STAGE, 0)
     video = LabelledVideo(recording, (Performance("new"),))
-    clip = clips_of(video, frozenset(["new"]), people_finder(model.geometry, model.person), folder)[
-        0
-    ]
+    finder = people_finder(model.geometry, model.person)
+    clip = clips_of(video, frozenset(["new"]), finder, folder)[0]
     likeliest, movement = _survey(clip, model, progress)
     spans = _spans(clip, movement)
     if likeliest < (_PERHAPS_SOMEONE if spans else _PLAINLY_SOMEONE):

@@ -5,12 +5,16 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
+from posecue.teaching.timing import COUNTDOWN, OTHER_THINGS, REPETITIONS
+
 
 class Request(msgspec.Struct, frozen=True, kw_only=True):
     name: str
-    countdown: Annotated[float, Meta(ge=0, le=60)] = 3.0
-    seconds: Annotated[float, Meta(ge=2, le=120)] = 16.0
-    other_seconds: Annotated[float, Meta(ge=0, le=120)] = 8.0
+    countdown: Annotated[float, Meta(ge=COUNTDOWN.least, le=COUNTDOWN.most)] = COUNTDOWN.usual
+    seconds: Annotated[float, Meta(ge=REPETITIONS.least, le=REPETITIONS.most)] = REPETITIONS.usual
+    other_seconds: Annotated[float, Meta(ge=OTHER_THINGS.least, le=OTHER_THINGS.most)] = (
+        OTHER_THINGS.usual
+    )
     force: bool = False  # even if it is like a known action
     again: bool = False  # from the kept clips alone
 

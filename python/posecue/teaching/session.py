@@ -13,7 +13,7 @@ import msgspec
 
 from posecue.errors import PosecueError
 from posecue.monitoring.camera import Camera, Glimpse
-from posecue.teaching.lesson import Lesson, Outcome
+from posecue.teaching.lesson import Cancelled, Lesson, Outcome, learn_again
 from posecue.teaching.repetitions import cut_repetitions
 from posecue.teaching.requests import Request, Step
 from posecue.teaching.workbook import Workbook
@@ -26,11 +26,12 @@ _POLL_SECONDS, _PATIENCE_SECONDS = 0.1, 15.0
 
 
 class Session:
+    """The request's name is one that `Workbook.check_new_name` gave."""
+
     def __init__(
         self, request: Request, workbook: Workbook, camera: Camera, tell: Callable[[Step], None]
     ) -> None:
         self._request, self._workbook, self._camera, self._tell = request, workbook, camera, tell
-        self._name = workbook.check_new_name(request.name)
         self._frames: Queue[Frame] = Queue(_MOST_WAITING_FRAMES)
         self._has_seen_a_frame = False
         self._cancelled = threading.Event()
@@ -40,15 +41,13 @@ class Session:
 
     def run(self) -> Outcome:
         """Raises PosecueError if it fails or is cancelled, and then nothing has changed."""
+        if self._request.again:
+            return learn_again(self._workbook, self._request.name, self._progress)
         with self._workbook.opened() as scratch:
-            lesson = Lesson(self._workbook, self._name, scratch, self._progress)
-            if self._request.again:
-                return lesson.learn()
+            lesson = Lesson(self._workbook, self._request.name, scratch, self._progress)
             lesson.check_kept_clips()
             recording, others = self._record(scratch)
-            repetitions = cut_repetitions(
-                recording, self._workbook.model(), scratch, self._progress
-            )
+            repetitions = cut_repetitions(recording, lesson.base, scratch, self._progress)
             if not self._request.force:
                 lesson.check_is_new(repetitions)
             return lesson.learn(repetitions, others)
@@ -60,7 +59,7 @@ class Session:
             for _, share in self._during(request.countdown):
                 left = math.ceil((1 - share) * request.countdown)
                 self._tell(Step("countdown", f"Get ready: {left}", share))
-            words = f"Do “{self._name}” about four times, resting two seconds after each"
+            words = f"Do “{request.name}” about four times, resting two seconds after each"
             if not self._film(recording, Step("recording", words), request.seconds, 0):
                 raise PosecueError("the source ended before anything was recorded")
             words = "Now do other things: talk, stretch, shift about"
@@ -118,4 +117,4 @@ class Session:
 
     def _check_not_cancelled(self) -> None:
         if self._cancelled.is_set():
-            raise PosecueError("cancelled; the model is as it was")
+            raise Cancelled

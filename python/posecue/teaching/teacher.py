@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from posecue.errors import PosecueError, UsageError
 from posecue.model import Model
 from posecue.monitoring.camera import Camera
@@ -17,7 +19,7 @@ _FAREWELL_SECONDS = 1.0
 
 class Teacher:
     def __init__(self, cameras: Sequence[Camera], tell: Callable[[Camera, Step], None]) -> None:
-        self._cameras, self._tell = cameras, tell
+        self._tell = tell
         self._as_configured = {camera: camera.plan for camera in cameras}
         self._lock = threading.Lock()
         self._session: Session | None = None
@@ -29,6 +31,7 @@ class Teacher:
         with self._lock:
             if self._session:
                 raise UsageError("a lesson is under way; wait for it, or cancel it")
+            request = replace(request, name=workbook.check_new_name(request.name))
             self._session = Session(request, workbook, camera, partial(self._tell, camera))
             # A daemon, so that stopping need not wait for a round of training to end.
             self._thread = threading.Thread(
@@ -75,7 +78,7 @@ class Teacher:
 
     def _hand_out(self, model: Model, camera: Camera, path: Path, *new: str) -> None:
         """To the camera that was taught, and to others that were started with the same file."""
-        for each in self._cameras:
+        for each in self._as_configured:
             own = each.plan.model_path
             if each is camera or (own and Workbook(own).path == path):
                 each.plan = each.plan.with_model(model, path, *(new if each is camera else ()))

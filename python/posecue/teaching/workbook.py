@@ -27,9 +27,8 @@ class Workbook:
     """The file need not exist: it then begins as the bundled model."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self.path = (path or user_data_path("posecue") / "taught.npz").absolute()
         # Through a link, it is the file itself that is changed.
-        self.path = Path(os.path.realpath(self.path))
+        self.path = Path(os.path.realpath(path or user_data_path("posecue") / "taught.npz"))
         self._is_named = path is not None
         self.name = hide_secrets(printable_path(self.path))
         self.clips_folder = self.path.parent / f"{self.path.stem}-clips"
@@ -89,7 +88,7 @@ class Workbook:
     @contextmanager
     def opened(self) -> Iterator[Path]:
         """Keeps other changes out meanwhile, and gives a scratch folder beside the clips."""
-        if self.path.resolve() == BUNDLED_PATH.resolve():
+        if self.path == BUNDLED_PATH.resolve():
             raise UsageError("the bundled model is not changed; name a file of your own")
         if self._is_named and not path_exists(self.path.parent):
             raise UsageError(f"{self.name}: no such folder")

@@ -76,11 +76,8 @@ class View:
 
     def thumbnail(self, event: Event) -> Picture | None:
         frames = [glimpse.frame for glimpse in self._waiting]
-        return (
-            Picture(min(frames, key=lambda f: abs(f.time - event.time)), [event])
-            if frames
-            else None
-        )
+        nearest = min(frames, key=lambda frame: abs(frame.time - event.time), default=None)
+        return None if nearest is None else Picture(nearest, [event])
 
     def footage(self, start: float, end: float) -> list[tuple[float, Bytes]]:
         """Grey frames as the detector saw them, from the last few seconds."""
