@@ -15,7 +15,7 @@ from posecue.cli.inspect import inspect
 from posecue.cli.keys import keys
 from posecue.cli.listen import listen
 from posecue.cli.loading import simd_target
-from posecue.cli.output import log_to_stderr, report
+from posecue.cli.output import finish_output, log_to_stderr, print_line, report
 from posecue.cli.scan import scan
 from posecue.cli.teach import teach
 from posecue.cli.train import train
@@ -50,10 +50,10 @@ def _root(
     Examples:
       posecue demo
       posecue scan clip.mp4
-      posecue watch door=rtsp://user:password@192.168.1.20/stream
+      posecue watch 'door=rtsp://user:password@192.168.1.20/stream'
     """
     if version:
-        print(f"posecue {posecue.__version__} (SIMD target: {simd_target()})")
+        print_line(f"posecue {posecue.__version__} (SIMD target: {simd_target()})")
         raise typer.Exit
     if context.invoked_subcommand is None:
         print(context.get_help(), file=sys.stderr)
@@ -79,3 +79,5 @@ def main() -> None:
             raise
         report(f"cannot write: {error.strerror}")
         sys.exit(1)
+    finally:
+        finish_output()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from posecue.cli.destination import Destination
 from posecue.cli.loading import load_model
-from posecue.cli.output import one_line, print_json, report
+from posecue.cli.output import one_line, print_json, print_line, report
 from posecue.cli.progress import ProgressBar
 from posecue.cli.stopping import StopRequest
 from posecue.cli.tables import print_table
@@ -46,7 +46,7 @@ def run_evaluation(
         ):
             print_table(table.title, table.header, table.rows)
         for line in notes(result):
-            print(one_line(line))
+            print_line(line)
     if page is not None:
         from posecue.evaluation.page import html_page
 

@@ -3,7 +3,7 @@
 import os
 import sys
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
 
@@ -38,23 +38,22 @@ def print_events(
     path: Path, query: Query, last: int | None, form: Literal["text", "json", "csv"]
 ) -> None:
     if last:
-        # Only positions are kept on the way back, so that memory does not grow with `last`.
+        # Only positions are kept on the way back, as `last` events may not fit in memory.
         newest = islice(search_file(path, replace(query, newest_first=True)), last)
         positions = [event.position or 0 for event in newest] or [0]
         query = replace(query, after=positions[-1] - 1, before=positions[0] + 1)
-    events, count = search_file(path, query), 0
+    events = search_file(path, query)
     if form == "csv":
         # Without the byte-order mark, Excel garbles every name that is not ASCII.
         with open(
             sys.stdout.fileno(), "w", encoding="utf-8-sig", newline="", closefd=False
         ) as file:
             return write_csv(events, file)
-    for event in events:
-        print_logged(event, form == "json")
-        count += 1
-    if not count and form == "text":
+    if first := next(events, None):
+        print_logged(chain([first], events), form == "json")
+    elif form == "text":
         report("no event found")
 
 
 def print_schema() -> None:
-    print(msgspec.json.format(msgspec.json.encode(json_schema())).decode())
+    print(msgspec.json.format(msgspec.json.encode(json_schema())).decode(), flush=True)

@@ -10,7 +10,7 @@ from posecue.cli.options import JsonOption
 
 def inspect(
     model: Annotated[
-        str | None, typer.Argument(metavar="[MODEL]", help="A model file; else the bundled model.")
+        str | None, typer.Argument(metavar="MODEL", help="A model file; else the bundled model.")
     ] = None,
     output: Annotated[
         Path | None,

@@ -2,16 +2,21 @@
 
 import io
 import logging
+import os
+import re
 import sys
 import time
 import traceback
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from posecue.events import Event, Status
 
+STDOUT = 1
 _RECENT_SECONDS = 3600
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 _log = logging.getLogger("posecue")
 
@@ -33,6 +38,19 @@ def log_to_stderr() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
+def abandon_output() -> None:
+    """What is printed from now on, or is still waiting, goes nowhere."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), STDOUT)
+
+
+def finish_output() -> None:
+    """Drops what a full disk refused, which Python would fail on again as it exits."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        abandon_output()
+
+
 def report(text: str) -> None:
     """Tells the user something, in one line on standard error."""
     _log.info("%s", text)
@@ -43,15 +61,18 @@ def print_live(message: "Event | Status", as_json: bool) -> None:
     if as_json:
         print_json(message)
     elif message.type != "update":
-        _print_dated(message, with_day=abs(time.time() - message.time) > _RECENT_SECONDS)
+        print_line(_dated(message, with_day=abs(time.time() - message.time) > _RECENT_SECONDS))
 
 
-def print_logged(event: "Event", as_json: bool) -> None:
-    """Prints an event from the log."""
-    if as_json:
-        print_json(event)
-    else:
-        _print_dated(event, with_day=True)
+def print_logged(events: Iterable["Event"], as_json: bool) -> None:
+    """Prints events from the log. There may be a million, so they are not flushed one by one."""
+    try:
+        if as_json:
+            _write_json(events)
+        else:
+            sys.stdout.writelines(f"{one_line(_dated(event, with_day=True))}\n" for event in events)
+    finally:
+        sys.stdout.flush()
 
 
 def print_scanned(event: "Event", as_json: bool) -> None:
@@ -63,9 +84,9 @@ def print_scanned(event: "Event", as_json: bool) -> None:
         print_line(f"{event.source}  {span}  {event.action}  score {event.score:.2f}")
 
 
-def _print_dated(message: "Event | Status", with_day: bool) -> None:
+def _dated(message: "Event | Status", with_day: bool) -> str:
     moment = time.strftime("%Y-%m-%d " * with_day + "%H:%M:%S", time.localtime(message.time))
-    print_line(f"{moment}  {message.source}  {_describe(message)}")
+    return f"{moment}  {message.source}  {_describe(message)}"
 
 
 def _describe(message: "Event | Status") -> str:
@@ -95,11 +116,15 @@ def _minutes(seconds: float) -> str:
 
 
 def print_json(message: object) -> None:
+    _write_json([message])
+    sys.stdout.flush()
+
+
+def _write_json(messages: Iterable[object]) -> None:
     from msgspec.json import encode
 
     # As bytes, because JSON is UTF-8 whatever the terminal's encoding.
-    sys.stdout.buffer.write(encode(message) + b"\n")
-    sys.stdout.buffer.flush()
+    sys.stdout.buffer.writelines(encode(message) + b"\n" for message in messages)
 
 
 def print_line(text: str) -> None:
@@ -108,4 +133,4 @@ def print_line(text: str) -> None:
 
 def one_line(text: str) -> str:
     """Spells out the line breaks and terminal codes that a name may hold."""
-    return "".join(repr(c)[1:-1] if c < " " or "\x7f" <= c <= "\x9f" else c for c in text)
+    return _CONTROL_CHARACTER.sub(lambda found: repr(found[0])[1:-1], text)

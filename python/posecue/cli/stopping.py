@@ -1,11 +1,11 @@
 """Turns Ctrl-C and SIGTERM into a request, so that open events can be ended."""
 
 import atexit
-import os
 import select
 import signal
 
-_STDOUT = 1
+from posecue.cli.output import STDOUT, abandon_output
+
 _PATIENCE_SECONDS = 1.0
 
 
@@ -30,5 +30,5 @@ class StopRequest:
 
 def _abandon_stalled_output(*signal_and_frame: object) -> None:
     """Or a write to a pipe that nobody reads, as with `| less`, would outlast the request."""
-    if not select.select([], [_STDOUT], [], 0.3)[1]:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), _STDOUT)
+    if not select.select([], [STDOUT], [], 0.3)[1]:
+        abandon_output()
