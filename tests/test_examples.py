@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from posecue.messaging import Publisher
+from support.command_lines import parse
 from support.messages import make_event, make_status
 from support.network import wait_until
 from support.processes import Process, json_lines
@@ -48,6 +49,11 @@ def test_the_archive_example_keeps_each_action_once_though_it_is_killed(endpoint
                 )
                 program.stop(signal.SIGKILL)
     assert [event["position"] for event in json_lines(path.read_text())] == [1, 2, 3, 4]
+
+
+def test_the_units_command_parses():
+    command = (EXAMPLES / "posecue.service").read_text().partition("ExecStart=")[2].splitlines()[0]
+    assert Path(parse(command.split()[1:])["config_path"]).name == "cameras.toml"
 
 
 def test_systemd_accepts_the_unit(tmp_path):

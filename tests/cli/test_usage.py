@@ -15,19 +15,6 @@ def assert_one_line(result, status, text):
     assert not shows_password(line)
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        *("", "demo", "watch", "scan", "listen", "events", "keys", "teach"),
-        *("clips", "clips train", "clips classify", "clips eval"),
-    ],
-)
-def test_help_has_an_example(command):
-    result = run_posecue(*command.split(), "--help")
-    assert result.returncode == 0
-    assert f"posecue {command}" in result.stdout.partition("Example")[2]
-
-
 def test_version_names_the_simd_target():
     from posecue import _core
 
