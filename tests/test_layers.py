@@ -24,6 +24,10 @@ BELOW = {
     "messaging": ("log",),
     "drawing": ("video",),
     "rendering": ("video", "drawing"),
+    "monitoring": (
+        *("video", "model", "detection", "pipeline", "execution"),
+        *("log", "messaging", "drawing", "clips"),
+    ),
     "synthetic": ("_core",),
 }
 LAYERED = PACKAGES | {"pipeline", "drawing", "rendering"}

@@ -1,9 +1,10 @@
 """Who is doing what, where and when, from video on a plain CPU."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from posecue.errors import PosecueError
+from posecue.lazy import lazy_names
 
 if TYPE_CHECKING:
     from posecue.detection import Detector
@@ -34,12 +35,7 @@ _MODULE_OF = {
     "scan": "scanning",
     "subscribe": "messaging",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module 'posecue' has no attribute {name!r}")
-    return getattr(import_module(f"posecue.{_MODULE_OF[name]}"), name)
+__getattr__ = lazy_names(__name__, _MODULE_OF)
 
 
 def __dir__() -> list[str]:

@@ -20,7 +20,7 @@ from posecue.log import EventLog, default_log_path
 from posecue.messaging import Publisher
 from posecue.monitoring.config_file import read_config
 from posecue.monitoring.plans import plans_of
-from posecue.monitoring.services import check_services
+from posecue.services import check_services
 from support.command_lines import command_names, parse, posecue_arguments, simple_commands
 from support.messages import make_event, make_status
 from support.network import PATIENCE_SECONDS, wait_until

@@ -8,8 +8,8 @@ import pytest
 from posecue.errors import UsageError
 from posecue.monitoring.config_file import read_config
 from posecue.monitoring.plans import plans_of
-from posecue.monitoring.services import check_services
 from posecue.monitoring.variables import expand
+from posecue.services import check_services
 from posecue.video.address import parse_address
 from support.rtsp import PASSWORD, shows_password
 

@@ -62,7 +62,7 @@ def demo(
     from posecue.cli.live_run import run_live
     from posecue.cli.settings import settings_of
     from posecue.monitoring.plans import Plan
-    from posecue.monitoring.services import running
+    from posecue.services import running
     from posecue.teaching.workbook import Workbook
     from posecue.video.sources import webcam_source
     from posecue.video.webcam import has_webcam

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from posecue.errors import PosecueError, UsageError
 from posecue.inspection.figures import MARK
 from posecue.names import printable_path
 from posecue.video.paths import StrPath, path_exists
+from posecue.whole_files import draft_of
 
 _MARKED_BYTES = 512
 
@@ -32,10 +32,8 @@ class Destination:
     def write(self, content: bytes) -> None:
         """The file appears only when whole."""
         try:
-            with TemporaryDirectory(dir=self._path.parent, prefix=".posecue-") as folder:
-                draft = Path(folder, self._path.name)
+            with draft_of(self._path) as draft:
                 draft.write_bytes(content)
-                draft.replace(self._path)
         except OSError as error:
             raise PosecueError(f"{self.name}: cannot write: {error.strerror}") from None
 

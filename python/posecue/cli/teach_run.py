@@ -11,7 +11,7 @@ from posecue.cli.tables import print_table
 from posecue.errors import VideoError
 from posecue.monitoring.config import Config, LogConfig
 from posecue.monitoring.plans import Plan
-from posecue.monitoring.services import running
+from posecue.services import running
 from posecue.teaching.lesson import Cancelled, Outcome, learn_again
 from posecue.teaching.requests import Request
 from posecue.teaching.session import Session

@@ -70,7 +70,7 @@ def watch(
     from posecue.cli.live_run import run_live
     from posecue.cli.settings import settings_of
     from posecue.cli.watch_run import all_plans, run_check
-    from posecue.monitoring.services import running
+    from posecue.services import running
 
     config = settings_of(
         config_path,

@@ -11,7 +11,7 @@ from posecue.model import Model
 from posecue.monitoring.checking import check_sources
 from posecue.monitoring.config import Config
 from posecue.monitoring.plans import Plan, plans_of
-from posecue.monitoring.services import check_folders, check_services
+from posecue.services import check_folders, check_services
 from posecue.video.sources import Transport, parse_sources
 
 

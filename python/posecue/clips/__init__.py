@@ -1,7 +1,9 @@
 """Gives a whole clip one label, from dense trajectories and their context. See docs/clips.md."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from posecue.lazy import lazy_names
 
 if TYPE_CHECKING:
     from posecue.clips.classifying import classify, classify_windows
@@ -32,9 +34,4 @@ _MODULE_OF = {
     "evaluate": "evaluation",
     "train": "training",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+__getattr__ = lazy_names(__name__, _MODULE_OF)

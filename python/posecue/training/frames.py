@@ -1,7 +1,6 @@
 """A video's snippet frames at the working size, decoded once and then read from disk."""
 
 import hashlib
-import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from posecue.datasets import LabelledVideo
 from posecue.detection.clock import is_due
 from posecue.detection.links import SNIPPET_SECONDS
 from posecue.model import Geometry
+from posecue.whole_files import draft_of
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,8 @@ def cached_frames(
 
 def save_arrays(path: Path, **arrays: Any) -> None:
     """The file appears at once, so an interrupted run leaves nothing that only looks whole."""
-    draft = path.with_suffix(f".{secrets.token_hex(4)}.npz")
-    np.savez(draft, **arrays)
-    draft.replace(path)
+    with draft_of(path) as draft:
+        np.savez(draft, **arrays)
 
 
 def _decode(video: LabelledVideo, geometry: Geometry, pixels: Path, index: Path) -> None:

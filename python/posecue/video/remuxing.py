@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import av
 
-from posecue.errors import VideoError
+from posecue.errors import VideoError, cause_of
 from posecue.names import printable_path
 from posecue.video.orientation import Orientation
 from posecue.video.paths import ffmpeg_path
+from posecue.whole_files import draft_of
 
 _TICK = Fraction(1, 90_000)
 _SHORTEST_STEP_TICKS = 90  # Matroska counts milliseconds.
@@ -54,14 +54,11 @@ def detached(stream: av.VideoStream) -> av.VideoStream:
 
 def write_packets(path: Path, encoding: Encoding, packets: Sequence[Packet]) -> None:
     """Writes packets that begin with a key frame. The file appears only when whole."""
-    with TemporaryDirectory(dir=path.parent, prefix=".posecue-") as folder:
-        draft = Path(folder, f"draft{encoding.suffix}")
-        try:
+    try:
+        with draft_of(path) as draft:
             _mux(draft, encoding, packets)
-        except (av.FFmpegError, ValueError) as error:
-            cause = getattr(error, "strerror", error)
-            raise VideoError(f"{printable_path(path)}: cannot write: {cause}") from None
-        draft.replace(path)
+    except (av.FFmpegError, ValueError) as error:
+        raise VideoError(f"{printable_path(path)}: cannot write: {cause_of(error)}") from None
 
 
 def _mux(path: Path, encoding: Encoding, packets: Sequence[Packet]) -> None:

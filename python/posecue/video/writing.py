@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import av
 
@@ -11,6 +10,7 @@ from posecue.errors import VideoError
 from posecue.names import printable_path
 from posecue.video.frame import Image
 from posecue.video.paths import ffmpeg_path
+from posecue.whole_files import draft_of
 
 _TICK = Fraction(1, 90_000)
 
@@ -18,10 +18,8 @@ _TICK = Fraction(1, 90_000)
 def write_video(path: Path, images: Iterable[tuple[float, Image]], comment: str = "") -> None:
     """Writes (time, BGR image) pairs at the size of the first. The file appears only when whole."""
     try:
-        with TemporaryDirectory(dir=path.parent, prefix=".posecue-") as folder:
-            draft = Path(folder, path.name)
+        with draft_of(path) as draft:
             _encode(draft, images, comment)
-            draft.replace(path)
     except (av.FFmpegError, OSError) as error:
         raise VideoError(f"{printable_path(path)}: cannot write: {error.strerror}") from None
 
