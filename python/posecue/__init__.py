@@ -1,6 +1,5 @@
 """Who is doing what, where and when, from video on a plain CPU."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from posecue.errors import PosecueError

@@ -1,6 +1,5 @@
 """Gives a whole clip one label, from dense trajectories and their context. See docs/clips.md."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from posecue.lazy import lazy_names

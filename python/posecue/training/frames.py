@@ -59,7 +59,8 @@ def save_arrays(path: Path, **arrays: Any) -> None:
 
 def _decode(video: LabelledVideo, geometry: Geometry, pixels: Path, index: Path) -> None:
     times: list[float] = []
-    with pixels.open("wb") as file:
+    # Two workers may decode one video at once, if a data set lists it twice.
+    with draft_of(pixels) as draft, draft.open("wb") as file:
         for frame in video.frames():
             if not is_due(frame.time, times[-1] if times else None):
                 continue
