@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
@@ -53,8 +53,13 @@ def check_folders(config: Config, plans: Sequence[Plan]) -> None:
 
 
 @contextmanager
-def running(config: Config, plans: Sequence[Plan], hint: str = "") -> Iterator[Watch]:
-    """`hint` is shown on the live page."""
+def running(
+    config: Config,
+    plans: Sequence[Plan],
+    hint: str = "",
+    should_stop: Callable[[], bool] = lambda: False,
+) -> Iterator[Watch]:
+    """`hint` is shown on the live page. `should_stop` ends the wait for a scheduler."""
     check_services(config)
     with ExitStack() as stack:
         log = stack.enter_context(EventLog(config.log_path, config.log))
@@ -74,7 +79,8 @@ def running(config: Config, plans: Sequence[Plan], hint: str = "") -> Iterator[W
         if config.scheduler is not None:
             from posecue.monitoring.cluster.roster import Roster
 
-            roster = stack.enter_context(closing(Roster(config.scheduler, folder)))
+            roster = Roster(config.scheduler, folder)
+            stack.enter_context(closing(roster.connection)).open(should_stop)
         watch = Watch(plans, publisher, folder, roster)
         if config.http:
             from posecue.web.site import open_site

@@ -1,4 +1,4 @@
-"""Connects to a Dask scheduler, and makes calls that only a worker of this build will open."""
+"""Makes calls that only a Dask worker of this build will open."""
 
 import pickle
 from collections.abc import Callable
@@ -14,21 +14,12 @@ from posecue.execution.build import build_name
 from posecue.execution.packing import packed
 from posecue.execution.remote import checked, shares_cache, unshared_cache
 
-_ANSWER_SECONDS = 10
-
-
-def connect(address: str, *, is_default: bool = False) -> Client:
-    """Dask's actors work only through the process's default client."""
-    try:
-        return Client(address, timeout=_ANSWER_SECONDS, set_as_default=is_default, name="posecue")
-    except (OSError, RuntimeError, TypeError) as error:
-        cause = "no answer" if isinstance(error, OSError) else str(error)
-        raise ClusterError(f"cannot reach the scheduler at {address}: {cause}") from None
+ANSWER_SECONDS = 10
 
 
 def within_time(client: Client, ask: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
     """Raises TimeoutError if the other side hangs."""
-    return client.sync(ask, *arguments, callback_timeout=_ANSWER_SECONDS, **options)
+    return client.sync(ask, *arguments, callback_timeout=ANSWER_SECONDS, **options)
 
 
 def check_workers(

@@ -13,7 +13,7 @@ from posecue.detection.reporter import Reporter
 from posecue.detection.steps import Step
 from posecue.errors import UsageError, VideoError, WorkerFileError
 from posecue.events import Event
-from posecue.execution import open_cluster
+from posecue.execution import Workers, open_cluster
 from posecue.model import Model
 from posecue.scanning.joining import joined
 from posecue.scanning.pieces import pieces_of
@@ -120,7 +120,9 @@ class Scanner:
     def _sharing(self, videos: Sequence[str], finished: Container[int]) -> Sharing:
         left = ((index, video) for index, video in enumerate(videos) if index not in finished)
         pieces = ((index, piece) for index, video in left for piece in pieces_of(video))
-        workers = self._workers if self._scheduler is None else open_cluster(self._scheduler)
+        workers: int | Workers | None = self._workers
+        if self._scheduler is not None:
+            workers = open_cluster(self._scheduler, should_stop=self._should_stop)
         return Sharing(self._model, pieces, workers, self._should_stop, ends_only=self._ends_only)
 
     def _outcomes_of(

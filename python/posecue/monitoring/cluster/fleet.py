@@ -11,7 +11,7 @@ from posecue.monitoring.cluster.roster import Roster
 _POLL_SECONDS = 0.1
 # At the start all workers get this long to answer, or the quickest would take every camera.
 _SETTLING_SECONDS = 10.0
-_STOPPING_SECONDS = 1.4
+_STOPPING_SECONDS = 1.1
 
 
 class Fleet:
@@ -57,7 +57,7 @@ class Fleet:
     def _reason(self) -> str:
         """Why there is no room, if there is none."""
         links = self._roster.links
-        if self._roster.is_cut_off:
+        if self._roster.connection.is_cut_off:
             return "the scheduler cannot be reached"
         if any(link.is_ready for link in links):
             return "every worker is full"

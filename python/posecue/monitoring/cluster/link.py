@@ -4,6 +4,7 @@ import logging
 import math
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
@@ -71,16 +72,19 @@ class Link:
                 workers=[self.address],
                 priority=_AHEAD_OF_OTHER_TASKS,
             )
-            self._converse(hosting.result(SILENCE_SECONDS))
+            host = hosting.result(SILENCE_SECONDS)
+            with self._client.as_current():  # An actor takes the client that it first finds.
+                exchange = host.exchange
+            self._converse(exchange)
         except Exception as error:  # Dask has many ways to say that a worker is gone.
             self.refusal = str(error) if isinstance(error, ClusterError) else ""
             _log.debug("the link to %s ended: %r", self.address, error)
         self.close(f"its worker {self.address} was lost")
 
-    def _converse(self, host: Any) -> None:
+    def _converse(self, exchange: Callable[[Orders], Any]) -> None:
         self.is_ready = not self.is_closed
         while self.is_ready:
-            answer = host.exchange(self._orders()).result(SILENCE_SECONDS)
+            answer = exchange(self._orders()).result(SILENCE_SECONDS)
             with self._lock:
                 for news in answer if self.is_ready else ():
                     self._deliver(news)
