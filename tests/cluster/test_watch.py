@@ -11,7 +11,10 @@ import numpy as np
 import pytest
 from distributed import Client
 
+from posecue import clips
+from posecue.datasets import read_dataset
 from posecue.video import read_file
+from support.motions import MOTIONS, write_classes
 from support.network import free_port
 from support.processes import json_lines, run_posecue
 from support.rtsp import shows_password
@@ -26,6 +29,18 @@ def start_watch(start_posecue, endpoint, subscriber):
 
 def ids(messages):
     return sorted(message["id"] for message in messages)
+
+
+async def picture(port):
+    """The first that the live page gets of the first camera."""
+    async with (
+        aiohttp.ClientSession() as session,
+        session.ws_connect(f"http://127.0.0.1:{port}/api/live") as socket,
+    ):
+        await socket.send_str(json.dumps({"camera": 0, "side": 320, "motion": True}))
+        async for message in socket:
+            if message.type == aiohttp.WSMsgType.BINARY:
+                return cv2.imdecode(np.frombuffer(message.data[2:], np.uint8), 0)
 
 
 @pytest.mark.parametrize("death", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "frozen"])
@@ -101,22 +116,32 @@ def test_evidence_and_pictures_come_to_the_watching_machine(
     watch = start_watch(cluster, "--config", config, "--view", "--http", port := free_port())
     assert subscriber.wait_for(state="online")["worker"] in cluster.workers
 
-    async def picture():
-        async with (
-            aiohttp.ClientSession() as session,
-            session.ws_connect(f"http://127.0.0.1:{port}/api/live") as socket,
-        ):
-            await socket.send_str(json.dumps({"camera": 0, "side": 320, "motion": True}))
-            async for message in socket:
-                if message.type == aiohttp.WSMsgType.BINARY:
-                    return cv2.imdecode(np.frombuffer(message.data[2:], np.uint8), 0)
-
-    shown, filmed = asyncio.run(picture()), next(read_file(waving_video)).luma()
+    shown, filmed = asyncio.run(picture(port)), next(read_file(waving_video)).luma()
     assert np.corrcoef(cv2.resize(shown, filmed.shape[::-1]).ravel(), filmed.ravel())[0, 1] > 0.8
     assert watch.wait() == 0
     end = subscriber.wait_for(type="end")
     assert {Path(end[kind]).parent for kind in ("snapshot", "clip")} == {tmp_path / "kept/door"}
     assert cv2.imread(end["snapshot"]).size and len(list(read_file(end["clip"]))) > 20
+
+
+def test_what_a_worker_lacks_stops_no_other_camera(
+    own_cluster, waving_video, subscriber, start_watch, tmp_path
+):
+    write_classes(tmp_path / "data", MOTIONS, range(2))
+    clips.train(read_dataset(tmp_path / "data")).save(tmp_path / "labels.npz")
+    [worker] = own_cluster.add_workers(1, preamble="sys.modules['cv2'] = None")
+    (config := tmp_path / "cameras.toml").write_text(
+        f"cameras.plain.source = '{waving_video}'\n"
+        f"cameras.labelled = {{ source = '{waving_video}', clip_model = 'labels.npz' }}\n"
+    )
+    watch = start_watch(own_cluster, "--config", config, "--view", "--http", port := free_port())
+    status = subscriber.wait_for(source="labelled", state="offline")
+    assert status["reason"].startswith(f"worker {worker} lacks a library")
+    with pytest.raises(TimeoutError):
+        asyncio.run(asyncio.wait_for(picture(port), 2))
+    own_cluster.workers[worker].wait_for_log("sends no pictures")
+    assert not subscriber.wait_for(source="plain", type="end")["interrupted"]
+    assert "was lost" not in subscriber.stdout and watch.stop() == 0
 
 
 def test_check_tries_the_cameras_from_the_workers(cluster, rtsp_server, waving_video):

@@ -75,9 +75,14 @@ class Connection:
         return ClusterError(f"cannot reach the scheduler at {self._address}: {cause}")
 
 
+class _Client(Client):
+    def __del__(self) -> None:
+        """Dask's would wait 20 s for a client that was left half open as Python exits."""
+
+
 def _connect(address: str) -> Client:
     loop = _loop_runner(os.getpid()).loop
-    return Client(address, loop, ANSWER_SECONDS, set_as_default=False, name="posecue")
+    return _Client(address, loop, ANSWER_SECONDS, set_as_default=False, name="posecue")
 
 
 @cache

@@ -13,7 +13,8 @@ SILENCE_SECONDS = 10.0
 # With no repr, since Dask's debug log prints its messages.
 @dataclass(frozen=True, repr=False)
 class Orders:
-    plans: bytes | None  # new or changed: packed pairs of a Plan and its SharedFile or None
+    # New or changed, by their cameras' names: packed pairs of a Plan and its SharedFile or None.
+    plans: dict[tuple[str, ...], bytes]
     tapped: frozenset[str]
     receipts: dict[int, str | None]  # where each parcel was saved
     evidence_error: str

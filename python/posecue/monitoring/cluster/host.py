@@ -6,8 +6,9 @@ import pickle
 import threading
 import time
 from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from posecue.errors import ClusterError, VideoError
 from posecue.execution.remote import SharedFile, this_worker
@@ -16,6 +17,7 @@ from posecue.monitoring.cluster.courier import Courier
 from posecue.monitoring.cluster.exchange import SILENCE_SECONDS, Ending, News, Orders, Parcel
 from posecue.monitoring.local_camera import LocalCamera
 from posecue.monitoring.plans import Plan
+from posecue.video.frame import Picture
 
 # Only statuses and updates wait, which spares the scheduler a call for each.
 _GATHERING_SECONDS, _RECEIPT_SECONDS = 0.25, 0.02
@@ -46,14 +48,18 @@ class Host:
             raise ClusterError("its cameras were stopped, as it did not hear from watch")
         self._heard, self._is_told_to_stop = time.monotonic(), orders.stop
         self._courier.hear(orders.receipts, orders.evidence_error)
-        for plan, file in pickle.loads(orders.plans) if orders.plans else ():
-            self._take_up(plan, file)
+        for names, plans in orders.plans.items():
+            try:
+                for plan, file in pickle.loads(plans):
+                    self._take_up(plan, file)
+            except Exception as failure:  # It must not cost the other cameras their link.
+                for name in set(names) - self._cameras.keys():
+                    self._tell(Ending(name, self._explained(name, failure)))
         for name, camera in self._cameras.copy().items():
             camera.taps = [partial(self._show, name)] if name in orders.tapped else []
         self._is_urgent.wait(_RECEIPT_SECONDS if self._courier.awaited else _GATHERING_SECONDS)
         self._is_urgent.clear()
-        glimpses = [_sendable(*self._glimpses.popleft()) for _ in range(len(self._glimpses))]
-        return [*self._take_news(), *glimpses]
+        return [*self._take_news(), *self._take_glimpses()]
 
     def _is_forsaken(self) -> bool:
         return time.monotonic() > self._heard + _LEASE_SECONDS
@@ -74,9 +80,14 @@ class Host:
         except VideoError as failure:
             error = failure
         except Exception as failure:
-            _log.exception("%s failed", camera.name)
-            error = ClusterError(f"it failed on {self._name} ({type(failure).__name__})")
+            error = self._explained(camera.name, failure)
         self._tell(Ending(camera.name, error))
+
+    def _explained(self, name: str, failure: Exception) -> ClusterError:
+        if isinstance(failure, ImportError):
+            return ClusterError(f"{self._name} lacks a library ({failure})")
+        _log.error("%s failed", name, exc_info=failure)
+        return ClusterError(f"it failed on {self._name} ({type(failure).__name__})")
 
     def _tell(self, news: News) -> None:
         self._news.append(news)
@@ -95,12 +106,23 @@ class Host:
             if isinstance(news, Parcel) and isinstance(news.content, bytes):
                 size += len(news.content)
             elif isinstance(news, Ending):
-                del self._cameras[news.source]
+                self._cameras.pop(news.source, None)
         return taken
 
+    def _take_glimpses(self) -> Iterator[tuple[str, Glimpse]]:
+        if not (self._glimpses and (shrink := _shrinker())):
+            return
+        for _ in range(len(self._glimpses)):
+            name, glimpse = self._glimpses.popleft()
+            frame = replace(glimpse.frame, picture=shrink(glimpse.frame.picture))
+            yield name, replace(glimpse, frame=frame)
 
-def _sendable(name: str, glimpse: Glimpse) -> tuple[str, Glimpse]:
-    from posecue.monitoring.cluster.jpeg_picture import JpegPicture  # It needs OpenCV.
 
-    frame = replace(glimpse.frame, picture=JpegPicture.of(glimpse.frame.picture))
-    return name, replace(glimpse, frame=frame)
+@cache
+def _shrinker() -> Callable[[Picture], Picture] | None:
+    try:
+        from posecue.monitoring.cluster.jpeg_picture import JpegPicture
+    except ImportError as error:
+        _log.warning("this worker sends no pictures, as it lacks OpenCV (%s)", error)
+        return None
+    return JpegPicture.of

@@ -97,7 +97,7 @@ class Link:
         self._sent.update((plan.source.name, plan) for plan in plans)
         saved = [number for number, saving in self._saving.items() if saving.done()]
         return Orders(
-            packed([(plan, _file_of(plan)) for plan in plans]) if plans else None,
+            _packed_plans(plans),
             frozenset(camera.name for camera in cameras if camera.taps),
             {number: self._saving.pop(number).result() for number in saved},
             self._folder.error if self._folder else "",
@@ -117,6 +117,16 @@ class Link:
                     camera.show(glimpse)
             case _:
                 self.cameras[news.source].hear(news)
+
+
+def _packed_plans(plans: list[Plan]) -> dict[tuple[str, ...], bytes]:
+    """Together, so as to share models; but a worker without OpenCV cannot unpack a clip model."""
+    groups = ([p for p in plans if bool(p.clip_model) == has_one] for has_one in (False, True))
+    return {
+        tuple(plan.source.name for plan in own): packed([(plan, _file_of(plan)) for plan in own])
+        for own in groups
+        if own
+    }
 
 
 def _file_of(plan: Plan) -> SharedFile | None:
