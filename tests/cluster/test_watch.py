@@ -15,7 +15,7 @@ from posecue import clips
 from posecue.datasets import read_dataset
 from posecue.video import read_file
 from support.motions import MOTIONS, write_classes
-from support.network import free_port
+from support.network import free_port, wait_until
 from support.processes import json_lines, run_posecue
 from support.rtsp import shows_password
 
@@ -142,6 +142,26 @@ def test_what_a_worker_lacks_stops_no_other_camera(
     own_cluster.workers[worker].wait_for_log("sends no pictures")
     assert not subscriber.wait_for(source="plain", type="end")["interrupted"]
     assert "was lost" not in subscriber.stdout and watch.stop() == 0
+
+
+def test_a_worker_lets_go_of_the_cameras_of_a_killed_watch(
+    own_cluster, long_video, subscriber, start_watch
+):
+    """With no help from the collector of cycles, which seldom looks at old objects."""
+    preamble = "import gc, posecue.monitoring.cluster.host as host; host._LEASE_SECONDS = 3"
+    [worker] = own_cluster.add_workers(1, preamble=f"{preamble}; gc.disable()")
+
+    def cameras_in_memory():
+        import gc
+
+        return sum(type(each).__name__ in ("LocalCamera", "Detector") for each in gc.get_objects())
+
+    watch = start_watch(own_cluster, long_video, "--snapshots")
+    subscriber.wait_for(type="start")
+    with Client(own_cluster.address, set_as_default=False) as client:
+        assert client.run(cameras_in_memory)[worker] == 2
+        watch.stop(signal.SIGKILL)
+        wait_until(lambda: not client.run(cameras_in_memory)[worker], "the camera to be freed")
 
 
 def test_check_tries_the_cameras_from_the_workers(cluster, rtsp_server, waving_video):

@@ -5,25 +5,20 @@ import logging
 import pickle
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 from posecue.errors import ClusterError, VideoError
 from posecue.execution.remote import SharedFile, this_worker
-from posecue.monitoring.camera import Glimpse
 from posecue.monitoring.cluster.courier import Courier
-from posecue.monitoring.cluster.exchange import SILENCE_SECONDS, Ending, News, Orders, Parcel
+from posecue.monitoring.cluster.exchange import SILENCE_SECONDS, Ending, News, Orders
+from posecue.monitoring.cluster.outbox import Outbox
 from posecue.monitoring.local_camera import LocalCamera
 from posecue.monitoring.plans import Plan
-from posecue.video.frame import Picture
 
 # Only statuses and updates wait, which spares the scheduler a call for each.
 _GATHERING_SECONDS, _RECEIPT_SECONDS = 0.25, 0.02
 # By then `watch` has placed the cameras elsewhere, or is gone.
 _LEASE_SECONDS = SILENCE_SECONDS + 2
-_MOST_PARCEL_BYTES, _MOST_GLIMPSES = 16 << 20, 64
 
 _log = logging.getLogger(__name__)
 
@@ -32,10 +27,8 @@ class Host:
     def __init__(self) -> None:
         self._name = this_worker()
         self._cameras: dict[str, LocalCamera] = {}
-        self._news: deque[News] = deque()
-        self._glimpses: deque[tuple[str, Glimpse]] = deque(maxlen=_MOST_GLIMPSES)
-        self._is_urgent = threading.Event()
-        self._courier = Courier(self._tell)
+        self._outbox = Outbox()
+        self._courier = Courier(self._outbox.tell)
         self._heard = time.monotonic()
         self._is_told_to_stop = False
 
@@ -54,12 +47,14 @@ class Host:
                     self._take_up(plan, file)
             except Exception as failure:  # It must not cost the other cameras their link.
                 for name in set(names) - self._cameras.keys():
-                    self._tell(Ending(name, self._explained(name, failure)))
+                    self._outbox.tell(Ending(name, self._explained(name, failure)))
         for name, camera in self._cameras.copy().items():
-            camera.taps = [partial(self._show, name)] if name in orders.tapped else []
-        self._is_urgent.wait(_RECEIPT_SECONDS if self._courier.awaited else _GATHERING_SECONDS)
-        self._is_urgent.clear()
-        return [*self._take_news(), *self._take_glimpses()]
+            camera.taps = [partial(self._outbox.show, name)] if name in orders.tapped else []
+        news = self._outbox.take(_RECEIPT_SECONDS if self._courier.awaited else _GATHERING_SECONDS)
+        for each in news:
+            if isinstance(each, Ending):
+                self._cameras.pop(each.source, None)
+        return news
 
     def _is_forsaken(self) -> bool:
         return time.monotonic() > self._heard + _LEASE_SECONDS
@@ -68,7 +63,8 @@ class Host:
         if camera := self._cameras.get(plan.source.name):
             camera.plan = plan
             return
-        self._cameras[plan.source.name] = camera = LocalCamera(plan, self._tell, self._courier)
+        camera = LocalCamera(plan, self._outbox.tell, self._courier)
+        self._cameras[camera.name] = camera
         threading.Thread(target=self._run, args=(camera, file), daemon=True).start()
 
     def _run(self, camera: LocalCamera, file: SharedFile | None) -> None:
@@ -81,48 +77,10 @@ class Host:
             error = failure
         except Exception as failure:
             error = self._explained(camera.name, failure)
-        self._tell(Ending(camera.name, error))
+        self._outbox.tell(Ending(camera.name, error))
 
     def _explained(self, name: str, failure: Exception) -> ClusterError:
         if isinstance(failure, ImportError):
             return ClusterError(f"{self._name} lacks a library ({failure})")
         _log.error("%s failed", name, exc_info=failure)
         return ClusterError(f"it failed on {self._name} ({type(failure).__name__})")
-
-    def _tell(self, news: News) -> None:
-        self._news.append(news)
-        if getattr(news, "type", None) not in ("status", "update"):
-            self._is_urgent.set()
-
-    def _show(self, name: str, glimpse: Glimpse) -> None:
-        self._glimpses.append((name, glimpse))
-        self._is_urgent.set()
-
-    def _take_news(self) -> list[News]:
-        """Not so many clips at once that the answer could be taken for silence."""
-        taken, size = list[News](), 0
-        while self._news and size < _MOST_PARCEL_BYTES:
-            taken.append(news := self._news.popleft())
-            if isinstance(news, Parcel) and isinstance(news.content, bytes):
-                size += len(news.content)
-            elif isinstance(news, Ending):
-                self._cameras.pop(news.source, None)
-        return taken
-
-    def _take_glimpses(self) -> Iterator[tuple[str, Glimpse]]:
-        if not (self._glimpses and (shrink := _shrinker())):
-            return
-        for _ in range(len(self._glimpses)):
-            name, glimpse = self._glimpses.popleft()
-            frame = replace(glimpse.frame, picture=shrink(glimpse.frame.picture))
-            yield name, replace(glimpse, frame=frame)
-
-
-@cache
-def _shrinker() -> Callable[[Picture], Picture] | None:
-    try:
-        from posecue.monitoring.cluster.jpeg_picture import JpegPicture
-    except ImportError as error:
-        _log.warning("this worker sends no pictures, as it lacks OpenCV (%s)", error)
-        return None
-    return JpegPicture.of
