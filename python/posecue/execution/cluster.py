@@ -16,7 +16,7 @@ from uuid import uuid4
 from distributed import Client, KilledWorker
 
 from posecue.errors import ClusterError, PosecueError, WorkerFileError
-from posecue.execution.connection import Connection, WorkerFacts
+from posecue.execution.connection import Connection, WorkerFacts, on_clients_loop
 from posecue.execution.dask_calls import check_workers, refusal, submit_sealed
 from posecue.execution.packing import packed
 from posecue.execution.remote import SharedFile, Task
@@ -53,9 +53,7 @@ class Cluster(Workers):
                 raise self._lost()
             file = SharedFile.seen_here(reads) if reads else None
             task = Task(job_id, packed_job, item, file, self._marker)
-            outcome = self._outcome(client, task, with_job=next(sent) < len(self._threads))
-            # Not in Dask's thread for callbacks, which Python would wait for as it exits.
-            return asyncio.run_coroutine_threadsafe(outcome, client.loop.asyncio_loop)
+            return on_clients_loop(self._outcome(client, task, next(sent) < len(self._threads)))
 
         return submit
 

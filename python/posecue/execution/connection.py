@@ -1,9 +1,10 @@
 """Keeps in touch with a Dask scheduler, as it comes and goes."""
 
+import asyncio
 import os
 import ssl
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from concurrent.futures import Future, wait
 from functools import cache
 from typing import Any
@@ -75,6 +76,12 @@ class Connection:
         return ClusterError(f"cannot reach the scheduler at {self._address}: {cause}")
 
 
+def on_clients_loop(work: Coroutine[Any, Any, Any]) -> Future[Any]:
+    """Not in Dask's thread for callbacks, which Python would wait for as it exits."""
+    loop: Any = _loop_runner(os.getpid()).loop
+    return asyncio.run_coroutine_threadsafe(work, loop.asyncio_loop)
+
+
 class _Client(Client):
     def __del__(self) -> None:
         """Dask's would wait 20 s for a client that was left half open as Python exits."""
@@ -82,7 +89,9 @@ class _Client(Client):
 
 def _connect(address: str) -> Client:
     loop = _loop_runner(os.getpid()).loop
-    return _Client(address, loop, ANSWER_SECONDS, set_as_default=False, name="posecue")
+    return _Client(  # type: ignore[no-untyped-call]
+        address, loop, ANSWER_SECONDS, set_as_default=False, name="posecue"
+    )
 
 
 @cache

@@ -11,7 +11,8 @@ from posecue.monitoring.cluster.roster import Roster
 _POLL_SECONDS = 0.1
 # At the start all workers get this long to answer, or the quickest would take every camera.
 _SETTLING_SECONDS = 10.0
-_STOPPING_SECONDS = 1.1
+# Workers get the first to end their events, but one that stays silent only the second.
+_STOPPING_SECONDS, _SILENT_SECONDS = 1.2, 0.7
 
 
 class Fleet:
@@ -68,7 +69,11 @@ class Fleet:
         links = self._roster.links
         for link in links:
             link.is_stopping = True
-        _wait_until(lambda: not any(link.cameras for link in links), _STOPPING_SECONDS)
+
+        def is_awaited(link: Link) -> bool:
+            return bool(link.cameras) and time.monotonic() < link.heard_at + _SILENT_SECONDS
+
+        _wait_until(lambda: not any(map(is_awaited, links)), _STOPPING_SECONDS)
         for link in links:
             link.close(STOPPED)
         for camera in self._cameras:

@@ -37,7 +37,7 @@ class Link:
         self.address, self.room = address, room
         self.is_ready = self.is_stopping = False
         self.refusal = ""
-        self.closed_at = math.inf  # on the monotonic clock
+        self.heard_at, self.closed_at = -math.inf, math.inf  # on the monotonic clock
         self.cameras: dict[str, RemoteCamera] = {}
         self._client, self._folder = client, folder
         self._lock = threading.Lock()
@@ -85,6 +85,7 @@ class Link:
         self.is_ready = not self.is_closed
         while self.is_ready:
             answer = exchange(self._orders()).result(SILENCE_SECONDS)
+            self.heard_at = time.monotonic()
             with self._lock:
                 for news in answer if self.is_ready else ():
                     self._deliver(news)
