@@ -23,6 +23,16 @@ def test_a_scan_stops_while_it_connects(waving_video, start_posecue):
     assert scan.stderr == "posecue: stopped before the end\n"
 
 
+@pytest.mark.parametrize(("options", "status"), [((), 0), (("--check",), -signal.SIGTERM)])
+def test_a_watch_stops_while_it_connects(waving_video, endpoint, start_posecue, options, status):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        silent.settimeout(PATIENCE_SECONDS)
+        addresses = "--publish", endpoint, "--scheduler", f"127.0.0.1:{silent.getsockname()[1]}"
+        watch = start_posecue("watch", waving_video, *addresses, *options)
+        with silent.accept()[0]:
+            assert watch.stop() == status
+
+
 def test_a_watch_ends_its_events_and_stops_though_the_scheduler_hangs(
     own_cluster, long_video, endpoint, start_posecue
 ):

@@ -41,6 +41,7 @@ def test_an_interrupted_run_resumes_and_gives_the_very_same_model(trained, gestu
     shares = []
 
     def progress(stage, share):
+        assert type(share) in (int, float)  # The live page cannot encode NumPy's.
         if stage == "Learning actions":
             shares.append(share)
             if len(shares) == 4:

@@ -28,6 +28,12 @@ class StopRequest:
         signal.setitimer(signal.ITIMER_REAL, _PATIENCE_SECONDS)
 
 
+def stop_at_once() -> None:
+    """For work that has nothing to end, and may be waiting for a camera or a worker."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+
+
 def _abandon_stalled_output(*signal_and_frame: object) -> None:
     """Or a write to a pipe that nobody reads, as with `| less`, would outlast the request."""
     if not select.select([], [STDOUT], [], 0.3)[1]:

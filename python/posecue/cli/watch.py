@@ -18,7 +18,7 @@ from posecue.cli.options import (
     SizeOption,
     UnprotectedOption,
 )
-from posecue.cli.stopping import StopRequest
+from posecue.cli.stopping import StopRequest, stop_at_once
 
 
 def watch(
@@ -64,6 +64,8 @@ def watch(
       posecue watch --config cameras.toml --scheduler tcp://127.0.0.1:8786
     """
     should_stop = StopRequest()
+    if check:
+        stop_at_once()
     use_one_blas_thread()
     simd_target()
 
@@ -88,5 +90,5 @@ def watch(
     plans = all_plans(config, config_path, sources or [], transport, snapshots)
     if check:
         return run_check(config, plans, as_json)
-    with running(config, plans) as watching:
+    with running(config, plans, should_stop=should_stop) as watching:
         run_live(watching, as_json, should_stop)

@@ -1,11 +1,11 @@
 """A clip's descriptors, computed once and then read from disk."""
 
 import hashlib
-import shutil
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -45,11 +45,15 @@ def stored_clip(
     folder = cache / f"{hashlib.sha256(ascii(identity).encode()).hexdigest()[:32]}.descriptors"
     if not folder.is_dir():
         # The folder appears at once, so an interrupted run leaves nothing that only looks whole.
-        draft = folder.with_suffix(".draft")
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(parents=True)
-        _describe(video, Describer(tracing, streams), streams, draft)
-        draft.rename(folder)
+        cache.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=cache, prefix=".posecue-") as own:
+            (draft := Path(own, folder.name)).mkdir()
+            _describe(video, Describer(tracing, streams), streams, draft)
+            try:
+                draft.rename(folder)
+            except OSError:  # A worker may have gone on with it for a run that was stopped.
+                if not folder.is_dir():
+                    raise
     return StoredClip(folder)
 
 

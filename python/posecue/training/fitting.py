@@ -75,7 +75,7 @@ class Fit:
             self._begin()
         while self._visited < visits:
             progress(self._visited / visits)
-            size = np.clip(int(_GROWTH * self._visited), _SMALLEST_ROUND, _LARGEST_ROUND)
+            size = min(max(int(_GROWTH * self._visited), _SMALLEST_ROUND), _LARGEST_ROUND)
             self._round(clips, min(size, visits - self._visited), self._visited / visits)
             self._save()
 
