@@ -13,6 +13,9 @@
 namespace posecue {
 
 namespace py = pybind11;
+using namespace py::literals;
+
+inline constexpr int kLongestFrameSide = 1 << 14;
 
 // A contiguous array. Others are copied, and cast only where no value can change.
 template <class T>
@@ -23,25 +26,30 @@ std::span<const T> span_of(const Array<T>& array) {
   return {array.data(), std::size_t(array.size())};
 }
 
-// A snippet as Python holds it. Calls run without the GIL, so the lock keeps them in turn.
-struct SharedSnippet {
-  SharedSnippet(const Kernels& kernels, int width, int height, const PyramidOptions& options,
-                bool keeps_history, bool steadies)
-      : snippet(kernels, width, height, options, keeps_history, steadies) {}
-
+// An object that Python holds. Calls on it run without the GIL, so a lock keeps them in turn.
+class Shared {
+ public:
   template <class Work>
   auto use(Work work) {
     const py::gil_scoped_release released;
-    const std::scoped_lock locked(mutex);
+    const std::scoped_lock locked(mutex_);
     return work();
   }
+
+ private:
+  std::mutex mutex_;
+};
+
+struct SharedSnippet : Shared {
+  SharedSnippet(const Kernels& kernels, int width, int height, const PyramidOptions& options,
+                bool keeps_history, bool steadies)
+      : snippet(kernels, width, height, options, keeps_history, steadies) {}
 
   // Checks rows of (level, x, y).
   std::span<const Place> places(const Array<std::int32_t>& rows, int lowest_level) const;
 
   Snippet snippet;
   SearchSpace space;
-  std::mutex mutex;
 };
 
 // Checks a grey or BGR frame, and replaces it with a copy if its pixels are not packed.

@@ -3,7 +3,6 @@
 namespace posecue {
 namespace {
 
-using namespace py::literals;
 using Weights = Array<std::int8_t>;
 using Integers = Array<std::int32_t>;
 using Pair = std::pair<int, int>;
@@ -18,9 +17,9 @@ std::shared_ptr<Cascade> create(const Weights& root_shape, const Weights& root_m
                                 const Integers& parents, const Integers& anchors,
                                 const Integers& deformation, const Integers& bias,
                                 const Integers& action, const Integers& score_floors,
-                                const Integers& deformation_floors, float least_moving,
-                                std::pair<int, int> origin, float torso, int reach,
-                                std::shared_ptr<Cascade> gate, const std::string& target) {
+                                const Integers& deformation_floors, float least_moving, Pair origin,
+                                float torso, int reach, std::shared_ptr<Cascade> gate,
+                                const std::string& target) {
   if (root_shape.ndim() != 4 || root_motion.ndim() != 5 || part_shape.ndim() != 6) {
     throw py::value_error("a filter array has the wrong number of axes");
   }

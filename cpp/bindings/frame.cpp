@@ -3,7 +3,6 @@
 namespace posecue {
 
 Pixels pixels_of(FrameArray& frame) {
-  constexpr int kLongestFrameSide = 1 << 14;
   const bool is_bgr = frame.ndim() == 3 && frame.shape(2) == 3;
   if ((frame.ndim() != 2 && !is_bgr) || frame.size() == 0 ||
       std::max(frame.shape(0), frame.shape(1)) > kLongestFrameSide) {

@@ -1,27 +1,20 @@
-#include <pybind11/numpy.h>
-#include <pybind11/pybind11.h>
-#include <pybind11/stl.h>
-
 #include <cstring>
-#include <vector>
 
+#include "bindings/bindings.hpp"
 #include "render/rasteriser.hpp"
-
-namespace py = pybind11;
 
 namespace posecue {
 namespace {
 
-using Bytes = py::array_t<std::uint8_t, py::array::c_style>;
+using Bytes = Array<std::uint8_t>;
 using Floats = py::array_t<float, py::array::c_style | py::array::forcecast>;
 
 constexpr py::ssize_t kCapsuleFloats = sizeof(Capsule) / sizeof(float);
-constexpr py::ssize_t kLargestSide = 1 << 14;
 
 Bytes draw(const Bytes& background, const Floats& rows, const Bytes& tiles,
            const Vector3& towards_light, float ambient) {
-  if (background.ndim() != 2 || background.shape(0) > kLargestSide ||
-      background.shape(1) > kLargestSide) {
+  if (background.ndim() != 2 ||
+      std::max(background.shape(0), background.shape(1)) > kLongestFrameSide) {
     throw py::value_error("background must be [height, width], each at most 16384");
   }
   if (rows.ndim() != 2 || rows.shape(1) != kCapsuleFloats) {
@@ -37,7 +30,7 @@ Bytes draw(const Bytes& background, const Floats& rows, const Bytes& tiles,
                       static_cast<int>(picture.shape(0))};
   const Textures textures{tiles.data(), static_cast<int>(tiles.shape(0))};
   {
-    py::gil_scoped_release released;
+    const py::gil_scoped_release released;
     draw_capsules(capsules, textures, {towards_light, ambient}, canvas);
   }
   return picture;
@@ -48,9 +41,8 @@ Bytes draw(const Bytes& background, const Floats& rows, const Bytes& tiles,
 void bind_render(py::module_& module) {
   module.attr("CAPSULE_FLOATS") = kCapsuleFloats;
   module.attr("TEXTURE_SIDE") = Textures::kSide;
-  module.def("draw_capsules", &draw, py::arg("background"), py::arg("capsules"),
-             py::arg("textures"), py::arg("towards_light"), py::arg("ambient"),
-             "A copy of the background with the capsules drawn over it.");
+  module.def("draw_capsules", &draw, "background"_a, "capsules"_a, "textures"_a, "towards_light"_a,
+             "ambient"_a, "A copy of the background with the capsules drawn over it.");
 }
 
 }  // namespace posecue

@@ -5,8 +5,6 @@
 namespace posecue {
 namespace {
 
-using namespace py::literals;
-
 constexpr int kFarthestCell = 1 << 16;
 
 void push(SharedSnippet& self, FrameArray frame, float seconds) {

@@ -5,8 +5,6 @@
 namespace posecue {
 namespace {
 
-using namespace py::literals;
-
 py::tuple solve(const Array<std::uint8_t>& rows, int split, const Array<float>& scale,
                 const Array<float>& centre, Array<SvmOutput> outputs,
                 const Array<std::int32_t>& starts, int shapes, int motions, double tolerance,

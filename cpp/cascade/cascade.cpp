@@ -1,6 +1,7 @@
 #include "cascade/cascade.hpp"
 
 #include <cmath>
+#include <iterator>
 #include <stdexcept>
 
 namespace posecue {
@@ -75,7 +76,8 @@ void Cascade::admit(Snippet& snippet, const SearchOptions& options, SearchSpace&
                       [&](const Place& place, std::span<const std::int32_t> scores) {
                         std::int32_t promise = -1;
                         for (int index = 0; index < int(scores.size()); ++index) {
-                          promise = std::max(promise, scores[index] - gate_->floor(index, 0));
+                          promise = std::max(
+                              promise, scores[index] - gate_->templates_.score_floor(index, 0));
                         }
                         if (promise >= 0) space.admitted.push_back({promise, place});
                       });
@@ -106,7 +108,7 @@ void Cascade::find_roots(Snippet& snippet, const SearchOptions& options, SearchS
       RootHit hit{INT32_MIN, shape, place, {}};
       for (int m = 0; m < t.motions; ++m, ++index) {
         hit.scores[m] = scores[index];
-        hit.promise = std::max(hit.promise, scores[index] - floor(index, 0));
+        hit.promise = std::max(hit.promise, scores[index] - t.score_floor(index, 0));
       }
       if (!prune || hit.promise >= 0) space.hits.push_back(hit);
     }
@@ -130,7 +132,7 @@ void Cascade::find_roots(Snippet& snippet, const SearchOptions& options, SearchS
 void Cascade::search(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const {
   const bool prune = !options.exhaustive;
   const auto accept = [&](int index, std::int32_t score) {
-    return !prune || score >= floor(index, 0);
+    return !prune || score >= templates_.score_floor(index, 0);
   };
   find_roots(snippet, options, space);
   const Stopwatch::Lap lap(snippet.stopwatch(), Stage::kParts);
@@ -139,7 +141,8 @@ void Cascade::search(Snippet& snippet, const SearchOptions& options, SearchSpace
     Candidate buffer[kMaxMotions];
     const auto begun = begin_matches(hit.shape, hit.place, hit.scores.data(), accept, buffer);
     for (const Candidate& match : parts_.place(snippet, begun, prune)) {
-      if (match.score >= floor(match.index, templates_.parts)) space.candidates.push_back(match);
+      if (match.score >= templates_.score_floor(match.index, templates_.parts))
+        space.candidates.push_back(match);
     }
   }
   suppress(space.candidates, templates_, snippet.levels(), options.suppress);

@@ -72,9 +72,6 @@ class Cascade {
                    std::vector<Place>& places) const;
   void admit(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const;
   void find_roots(Snippet& snippet, const SearchOptions& options, SearchSpace& space) const;
-  std::int32_t floor(int index, int stage) const {
-    return templates_.score_floors[index * (templates_.parts + 1) + stage];
-  }
   // Gathers those of a shape's templates that `accept` lets through, given the shape's scores.
   template <class Accept>
   std::span<Candidate> begin_matches(int shape, const Place& place, const std::int32_t* scores,

@@ -38,7 +38,7 @@ std::span<Candidate> Parts::place(Snippet& snippet, std::span<Candidate> matches
     }
     const auto dropped = std::ranges::remove_if(matches, [&](const Candidate& match) {
       return match.score == kUnplaced ||
-             (prune && match.score < t.score_floors[match.index * (t.parts + 1) + part + 1]);
+             (prune && match.score < t.score_floor(match.index, part + 1));
     });
     matches = matches.first(matches.size() - dropped.size());
   }

@@ -42,6 +42,9 @@ struct Templates {
   float least_moving = 0;                        // the least share of a root's window that moves
 
   int count() const { return shapes * motions; }
+  std::int32_t score_floor(int index, int parts_placed) const {
+    return score_floors[index * (parts + 1) + parts_placed];
+  }
   // Throws std::invalid_argument unless all sizes agree and all values are within bounds.
   void validate() const;
 };

@@ -1,6 +1,7 @@
 #include "features/camera_fit.hpp"
 
 #include <cmath>
+#include <cstdlib>
 
 namespace posecue {
 namespace {

@@ -1,6 +1,7 @@
 #include "features/pyramid.hpp"
 
 #include <cmath>
+#include <cstdlib>
 #include <utility>
 
 namespace posecue {

@@ -1,5 +1,7 @@
 #include "features/steadying.hpp"
 
+#include <cstdlib>
+
 namespace posecue {
 namespace {
 

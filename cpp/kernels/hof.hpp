@@ -2,29 +2,10 @@
 // The channels lie across the lanes. features/motion.hpp lists them.
 #pragma once
 
-#include "kernels/vectors.hpp"
+#include "kernels/integral.hpp"
 
 namespace posecue {
 namespace {
-
-struct Edge {
-  int point;
-  float share;
-};
-
-inline Edge edge_at(float position, int points) {
-  position = std::clamp(position, 0.0f, points - 1.0f);
-  const int point = std::min(int(position), points - 2);
-  return {point, position - point};
-}
-
-// An integral image between its points.
-inline Floats sum_at(View<const float> sums, int channels, Edge column, Edge row, int lane) {
-  const float* top = sums.data + row.point * sums.stride + column.point * channels + lane;
-  const float* bottom = top + sums.stride;
-  return lerp(lerp(load(top), load(top + channels), column.share),
-              lerp(load(bottom), load(bottom + channels), column.share), row.share);
-}
 
 void hof(View<const float> sums, const float* half_points, const Tile& tile) {
   Edge columns[kTileCells + 1];

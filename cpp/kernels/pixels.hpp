@@ -17,19 +17,16 @@ void bgr_to_grey(Pixels bgr, View<std::uint8_t> grey) {
 }
 
 // A pixel pair as one number lets the compiler work in 16-bit lanes with no shuffle.
-inline const std::uint16_t* pairs(Pixels picture, int y) {
-  return reinterpret_cast<const std::uint16_t*>(picture.data + y * picture.stride);
-}
-
-inline std::uint16_t pair_at(const std::uint16_t* row, int x) {
+// A row may begin at an odd address, so it is never pointed at as such numbers.
+inline std::uint16_t pair_at(const std::uint8_t* row, int x) {
   std::uint16_t pair;
-  std::memcpy(&pair, row + x, sizeof pair);
+  std::memcpy(&pair, row + 2 * std::ptrdiff_t(x), sizeof pair);
   return pair;
 }
 
 void halve(Pixels source, View<std::uint8_t> half) {
   for (int y = 0; y < half.height; ++y) {
-    const std::uint16_t *top = pairs(source, 2 * y), *bottom = pairs(source, 2 * y + 1);
+    const std::uint8_t *top = source.data + 2 * y * source.stride, *bottom = top + source.stride;
     std::uint8_t* __restrict out = half.data + y * half.stride;
     for (int x = 0; x < half.width; ++x) {
       const std::uint16_t a = pair_at(top, x), b = pair_at(bottom, x);
@@ -45,8 +42,8 @@ inline std::uint16_t pair_difference(std::uint16_t a, std::uint16_t b) {
 
 void block_differences(Pixels a, Pixels b, View<std::uint16_t> sums) {
   for (int y = 0; y < sums.height; ++y) {
-    const std::uint16_t *a0 = pairs(a, 2 * y), *a1 = pairs(a, 2 * y + 1);
-    const std::uint16_t *b0 = pairs(b, 2 * y), *b1 = pairs(b, 2 * y + 1);
+    const std::uint8_t *a0 = a.data + 2 * y * a.stride, *a1 = a0 + a.stride;
+    const std::uint8_t *b0 = b.data + 2 * y * b.stride, *b1 = b0 + b.stride;
     std::uint16_t* __restrict out = sums.data + y * sums.stride;
     for (int x = 0; x < sums.width; ++x) {
       out[x] = pair_difference(pair_at(a0, x), pair_at(b0, x)) +

@@ -2,7 +2,7 @@
 // Bin i points i * 45 degrees from +x towards +y, and votes are cast as in hog.hpp.
 #pragma once
 
-#include "kernels/hof.hpp"
+#include "kernels/integral.hpp"
 
 namespace posecue {
 namespace {

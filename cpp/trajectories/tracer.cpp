@@ -1,5 +1,7 @@
 #include "trajectories/tracer.hpp"
 
+#include <stdexcept>
+
 namespace posecue {
 namespace {
 
@@ -9,24 +11,45 @@ constexpr Point kGridStep{0.75487767f, 0.56984029f};
 constexpr float kLongestStep = 0.15f;
 constexpr float kLost = -1;
 
+void require(bool holds, const char* problem) {
+  if (!holds) throw std::invalid_argument(problem);
+}
+
+const TracerOptions& checked(const TracerOptions& options, int width, int height) {
+  require(std::min(width, height) >= 32 && std::max(width, height) <= 4096 &&
+              width % kCellPixels == 0 && height % kCellPixels == 0,
+          "each side must be 32 to 4096 pixels, and a multiple of 4");
+  require(options.steps >= 1 && options.steps <= 64 && options.scales >= 1 && options.scales <= 8 &&
+              options.spacing >= 1 && options.most_tubes >= 0 && options.most_scene_points >= 0,
+          "a setting is out of range");
+  return options;
+}
+
 }  // namespace
 
 Tracer::Tracer(const Kernels& kernels, int width, int height, const TracerOptions& options)
     : kernels_(kernels),
       width_(width),
       height_(height),
-      options_(options),
+      options_(checked(options, width, height)),
       stepper_(kernels, width, height),
       ring_(options.steps, Step(width, height)),
       covered_((width / kCoverPixels + 1) * (height / kCoverPixels + 1)) {}
 
 bool Tracer::push(Pixels frame, bool is_bgr) {
+  require(held_ < options_.steps, "trace the oldest step first");
   const bool has_stepped = stepper_.push(frame, is_bgr, step(held_));
   held_ += has_stepped;
   return has_stepped;
 }
 
+Step& Tracer::newest() {
+  require(held_ > 0, "no step is held");
+  return step(held_ - 1);
+}
+
 void Tracer::trace() {
+  require(held_ > 0, "no step is held");
   traced_.clear();
   for (int age = 0; age < held_; ++age) traced_.push_back(&step(age));
   oldest_ = (oldest_ + 1) % options_.steps;

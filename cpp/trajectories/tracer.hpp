@@ -26,6 +26,7 @@ struct Trajectory {
   bool is_foreground;
 };
 
+// Throws std::invalid_argument for a size or option off limits, and for a call out of turn.
 class Tracer {
  public:
   Tracer(const Kernels& kernels, int width, int height, const TracerOptions& options);
@@ -33,7 +34,7 @@ class Tracer {
   // Whether the frame made a step. Call trace() before more than options.steps are held.
   bool push(Pixels frame, bool is_bgr);
   int held() const { return held_; }
-  Step& newest() { return step(held_ - 1); }
+  Step& newest();
   const TracerOptions& options() const { return options_; }
 
   // Follows the oldest step's points through all that are held, and lets go of that step.
