@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(posecue LANGUAGES CXX)
 
 option(POSECUE_WERROR "Treat compiler warnings as errors" OFF)
+option(POSECUE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -22,6 +23,13 @@ include_directories(cpp)
 add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno)
 if(POSECUE_WERROR)
   add_compile_options(-Werror)
+endif()
+if(POSECUE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
+  # Checks indices into vectors and spans, which may be wrong and still within an allocation.
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
 endif()
 
 # Compiles the kernels once more, for one instruction set.

@@ -1,4 +1,4 @@
-# Shared by tools/demo and tools/check. Source it; it sets $root to the checkout.
+# Shared by the scripts that build posecue. Source it; it sets $root to the checkout.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -27,4 +27,22 @@ use_venv() {
 source_checksum() {
     (cd "$root" && find pyproject.toml CMakeLists.txt cpp python -name __pycache__ -prune -o \
         -type f -exec cksum {} + | LC_ALL=C sort | cksum)
+}
+
+# use_ccache FOLDER
+# If there is a ccache, lets builds of sources anywhere under FOLDER share what they compile.
+use_ccache() {
+    command -v ccache >/dev/null || return 0
+    local python=${PYTHON:-python3} headers=${XDG_CACHE_HOME:-$HOME/.cache}/posecue-headers
+    # pip puts the build requirements in a new folder each time, and a header's path is part of
+    # ccache's key. So the compiler is first shown a copy of them that stays in one place.
+    "$python" -m pip install --quiet --disable-pip-version-check --no-compile --no-deps \
+        --upgrade --target "$headers" --requirement <(build_requirements) >&2
+    export CPATH=$headers/pybind11/include:$headers/pythran
+    export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$1 CCACHE_NOHASHDIR=1
+}
+
+build_requirements() {
+    "${PYTHON:-python3}" -c 'import sys, tomllib
+print(*tomllib.load(sys.stdin.buffer)["build-system"]["requires"], sep="\n")' <"$root/pyproject.toml"
 }
