@@ -6,6 +6,8 @@ namespace posecue {
 namespace {
 
 constexpr int kFarthestCell = 1 << 16;
+// Beyond where any model's velocities can carry someone, and still within an int.
+constexpr float kFarthestPixel = 1 << 29;
 
 void push(SharedSnippet& self, FrameArray frame, float seconds) {
   const Pixels pixels = pixels_of(frame);
@@ -122,7 +124,7 @@ std::span<const Anchor> anchors_of(const Array<float>& anchors) {
   if (anchors.ndim() != 2 || anchors.shape(1) != 3) throw py::value_error("anchors must be [n, 3]");
   const std::span people(reinterpret_cast<const Anchor*>(anchors.data()), anchors.shape(0));
   for (const auto [x, y, torso] : people) {
-    if (!(torso >= 1 && std::abs(x) + std::abs(y) + torso < kFarthestCell)) {
+    if (!(torso >= 1 && std::abs(x) + std::abs(y) + torso < kFarthestPixel)) {
       throw py::value_error("an anchor is off the picture, or under a pixel in size");
     }
   }

@@ -1,5 +1,8 @@
 import io
 import json
+import os
+import struct
+import tracemalloc
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from posecue import Detector, Model
+from posecue.clips import ClipModel
 from posecue.errors import ModelError
 from posecue.model.action import SCENE_MAP_SIZE
+from posecue.model.archive import CLIP_KIND
 from posecue.model.model import BUNDLED_PATH
 from posecue.synthetic import scripted_scene
 from support.pictures import sliding
@@ -122,6 +127,67 @@ def test_a_zip_bomb_is_refused_unread(tmp_path, members, monkeypatch):
     monkeypatch.setattr("posecue.model.archive.LARGEST_BYTES", 1000)
     with pytest.raises(ModelError, match="unpacks to more than"):
         Model.load(written(tmp_path / "m.npz", members))
+
+
+@pytest.mark.parametrize("compression", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_bomb_that_understates_its_size_is_not_unpacked(tmp_path, compression):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", compression) as file:
+        file.writestr("header.json", bytes(8 << 20))
+        file.getinfo("header.json").file_size = 100
+    (tmp_path / "m.npz").write_bytes(stream.getvalue())
+    tracemalloc.start()
+    try:
+        with pytest.raises(ModelError, match=r"damaged|compressed in a way"):
+            Model.load(tmp_path / "m.npz")
+        assert tracemalloc.get_traced_memory()[1] < 4 << 20
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "header", [b"-" * 9000 + b"1", b"{'descr':(),'fortran_order':False,'shape':(1,)}"], ids=len
+)
+def test_an_array_header_that_trips_numpy_is_damage(tmp_path, members, header):
+    array = b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header
+    with pytest.raises(ModelError, match="damaged"):
+        Model.load(written(tmp_path / "m.npz", members | {"actions/0/bias.npy": array}))
+
+
+def test_an_unknown_key_is_quoted_in_one_line(tmp_path, members):
+    header = json.dumps(json.loads(members["header.json"]) | {"geometry": {"a\nb": 1}})
+    with pytest.raises(ModelError, match=r"unknown field `a\\nb`"):
+        Model.load(written(tmp_path / "m.npz", members | {"header.json": header}))
+
+
+def test_a_pipe_is_not_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "m.npz")
+    with pytest.raises(ModelError, match="a pipe or a device"):
+        Model.load(tmp_path / "m.npz")
+
+
+def test_a_model_too_large_to_load_is_not_saved(tmp_path, monkeypatch):
+    bundled = Model.bundled()
+    monkeypatch.setattr("posecue.model.archive.LARGEST_BYTES", 1 << 20)
+    with pytest.raises(ModelError, match="would be over 1 MB"):
+        bundled.save(tmp_path / "m.npz")
+    assert not any(tmp_path.iterdir())
+
+
+def test_someone_expected_far_off_the_picture_is_still_found(waving_scene):
+    action = Model.bundled().actions[1]
+    linking = replace(action.linking, velocity=np.full_like(action.linking.velocity, 6e4))
+    detector = Detector(replace(Model.bundled(), actions=(replace(action, linking=linking),)))
+    found = 0
+    for time in np.arange(5, 14) / 8:
+        detector.process(waving_scene.frame(time), time)
+        found += bool(detector.sight and detector.sight.candidates)
+    assert found >= 3
+
+
+def test_a_clip_model_with_clusters_enough_to_exhaust_memory_is_refused(tmp_path):
+    header = {"kind": CLIP_KIND, "version": 1, "channels": {"shape": {"clusters": 900_000}}}
+    with pytest.raises(ModelError, match=r"<= 32768 - at .*clusters"):
+        ClipModel.load(written(tmp_path / "m.npz", {"header.json": json.dumps(header)}))
 
 
 @settings(max_examples=60)

@@ -1,13 +1,11 @@
-"""A clip model as a file. docs/clips.md describes the format."""
+"""A clip model as a file. Its container is that of a detector's model."""
 
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
-import numpy as np
 from msgspec import Meta
 
-from posecue.arrays import Floats
 from posecue.clips.channels import CHANNELS
 from posecue.clips.codebooks import Codebook, Mixture, Projection, Words
 from posecue.clips.machine import Machine
@@ -16,35 +14,35 @@ from posecue.clips.settings import Framework, Tracing
 from posecue.errors import ModelError
 from posecue.model.archive import (
     CLIP_KIND,
-    LARGEST_BYTES,
     LARGEST_VALUE,
     Archive,
+    Name,
+    arrays_of,
     open_archive,
     write_archive,
 )
 
 FORMAT_VERSION = 1
+MOST_CLUSTERS = 32_768  # in a channel; each costs kilobytes for every batch of descriptors
 
-_Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 _Amount = Annotated[float, Meta(ge=0, le=LARGEST_VALUE)]
-_Name = Annotated[str, Meta(min_length=1, max_length=200)]
 _LEAST_POSITIVE = 1e-9
 
 
 class _ChannelHeader(msgspec.Struct):
-    clusters: _Count
+    clusters: Annotated[int, Meta(ge=1, le=MOST_CLUSTERS)]
     scale: _Amount
 
 
 class _Header(msgspec.Struct):
     kind: str
     version: int
-    labels: Annotated[tuple[_Name, ...], Meta(min_length=2)]
+    labels: Annotated[tuple[Name, ...], Meta(min_length=2)]
     seconds: _Amount
     tracing: Tracing
     framework: Framework
     channels: Annotated[dict[str, _ChannelHeader], Meta(min_length=1)]
-    references: _Count
+    references: Annotated[int, Meta(ge=1, le=1_000_000)]
 
 
 def read_clip_model(path: Path) -> ClipModel:
@@ -85,6 +83,8 @@ def write_clip_model(model: ClipModel, path: Path) -> None:
         name: _ChannelHeader(len(codebook.means), machine.scales[name])
         for name, codebook in model.codebooks.items()
     }
+    if any(channel.clusters > MOST_CLUSTERS for channel in channels.values()):
+        raise ModelError(f"{path}: a channel would have over {MOST_CLUSTERS} clusters")
     header = _Header(
         CLIP_KIND,
         FORMAT_VERSION,
@@ -95,18 +95,8 @@ def write_clip_model(model: ClipModel, path: Path) -> None:
         channels,
         len(machine.coefficients),
     )
-    arrays = _arrays("machine", machine)
+    arrays = arrays_of("machine", machine)
     for name, codebook in model.codebooks.items():
-        arrays |= _arrays(name, codebook) | _arrays(name, codebook.projection)
+        arrays |= arrays_of(name, codebook) | arrays_of(name, codebook.projection)
         arrays[f"references/{name}"] = machine.references[name]
-    if sum(array.nbytes for array in arrays.values()) > 0.99 * LARGEST_BYTES:
-        raise ModelError(f"{path}: the model would be over {LARGEST_BYTES >> 20} MB")
-    write_archive(path, msgspec.json.encode(header), arrays)
-
-
-def _arrays(prefix: str, holder: object) -> dict[str, Floats]:
-    return {
-        f"{prefix}/{name}": value
-        for name, value in vars(holder).items()
-        if isinstance(value, np.ndarray) and not name.startswith("_")
-    }
+    write_archive(path, header, arrays)

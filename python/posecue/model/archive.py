@@ -1,18 +1,16 @@
 """The container of a model: an .npz file of named arrays and one JSON header, with no pickle."""
 
 import io
-import lzma
 import math
 import secrets
 import shutil
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from os import fsync
 from pathlib import Path
-from tokenize import TokenError
-from typing import TypeVar
+from stat import S_ISDIR, S_ISREG
+from typing import Annotated, TypeVar
 
 import msgspec
 import numpy as np
@@ -23,6 +21,8 @@ from posecue.errors import ModelError
 LARGEST_BYTES = 256 << 20
 LARGEST_VALUE = 60_000.0  # what half precision holds
 
+Name = Annotated[str, msgspec.Meta(min_length=1, max_length=200)]
+
 DETECTOR_KIND, CLIP_KIND = "posecue detector", "posecue clip classifier"
 _WRONG_KIND = {
     DETECTOR_KIND: "it is a detector's model; `posecue clips train` makes a clip model",
@@ -31,11 +31,8 @@ _WRONG_KIND = {
 
 _Header = TypeVar("_Header")
 _HEADER = "header.json"
-# What zipfile, and NumPy's parser of array headers, raise on bytes that they cannot read.
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, KeyError, RuntimeError),
-    *(ValueError, TypeError, SyntaxError, TokenError),
-)
+# zipfile unpacks the others whole, however little is asked for.
+_BOUNDED_COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 class _Version(msgspec.Struct):
@@ -48,27 +45,28 @@ class Archive:
         if sum(member.file_size for member in file.infolist()) > LARGEST_BYTES:
             raise ModelError(f"it unpacks to more than {LARGEST_BYTES >> 20} MB")
         self._file = file
-        self.header = file.read(_HEADER)
+        self._header = self._read(_HEADER)
 
     def typed_header(self, header_type: type[_Header], kind: str, newest_version: int) -> _Header:
         try:
-            own = msgspec.json.decode(self.header, type=_Version)
+            own = msgspec.json.decode(self._header, type=_Version)
             if own.kind != kind:
                 raise ModelError(_WRONG_KIND.get(own.kind, "it is of an unknown kind"))
             if not 1 <= own.version <= newest_version:
                 raise ModelError(
                     f"its format is version {own.version}, which needs a newer posecue"
                 )
-            return msgspec.json.decode(self.header, type=header_type)
+            return msgspec.json.decode(self._header, type=header_type)
         except msgspec.DecodeError as error:
-            raise ModelError(str(error)) from None
+            # The message may quote a key, with whatever that holds.
+            raise ModelError(str(error).encode("unicode_escape").decode()) from None
 
     def arrays(self, prefix: str, layout: Mapping[str, tuple[int, ...]]) -> dict[str, Floats]:
         return {name: self._array(f"{prefix}/{name}", axes) for name, axes in layout.items()}
 
     def _array(self, name: str, axes: tuple[int, ...]) -> Floats:
         # The array's own header is checked first, as NumPy would allocate whatever it claims.
-        stream = io.BytesIO(self._file.read(f"{name}.npy"))
+        stream = io.BytesIO(self._read(f"{name}.npy"))
         np.lib.format.read_magic(stream)
         shape, is_transposed, dtype = np.lib.format.read_array_header_1_0(stream)
         if shape != axes or is_transposed or dtype.kind != "f":
@@ -78,28 +76,49 @@ class Archive:
             raise ModelError(f"{name} holds a value out of range")
         return array.astype(np.float32)
 
+    def _read(self, name: str) -> bytes:
+        """No more than the member claims to hold. Unasked, zipfile would unpack all there is."""
+        member = self._file.getinfo(name)
+        if member.compress_type not in _BOUNDED_COMPRESSIONS:
+            raise ModelError(f"{name} is compressed in a way that .npz files are not")
+        with self._file.open(member) as stream:
+            return stream.read(member.file_size)
+
 
 @contextmanager
 def open_archive(path: Path) -> Iterator[Archive]:
     """Turns whatever is wrong with the file, here or in the caller's block, into a ModelError."""
     try:
+        if not (S_ISREG(mode := path.stat().st_mode) or S_ISDIR(mode)):
+            raise ModelError("it is a pipe or a device, not a file")
         with zipfile.ZipFile(path) as file:
             yield Archive(file)
     except ModelError as error:
         raise ModelError(f"{path}: cannot use this model: {error}") from None
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise ModelError(f"{path}: cannot read the model: {error.strerror}") from None
-    except _DAMAGE:
+    except Exception:  # zipfile and NumPy's parser raise a dozen kinds, MemoryError among them.
         raise ModelError(f"{path}: not a posecue model, or damaged") from None
 
 
-def write_archive(path: Path, header: bytes, arrays: Mapping[str, Floats]) -> None:
+def arrays_of(prefix: str, holder: object) -> dict[str, Floats]:
+    """An object's public arrays, by their names in a file."""
+    return {
+        f"{prefix}/{name}": value
+        for name, value in vars(holder).items()
+        if isinstance(value, np.ndarray) and not name.startswith("_")
+    }
+
+
+def write_archive(path: Path, header: msgspec.Struct, arrays: Mapping[str, Floats]) -> None:
+    members = {_HEADER: msgspec.json.encode(header)}
+    members |= {f"{name}.npy": _npy(array) for name, array in arrays.items()}
+    if sum(map(len, members.values())) > LARGEST_BYTES:
+        raise ModelError(f"{path}: the model would be over {LARGEST_BYTES >> 20} MB")
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
         with draft.open("xb") as stream:
             with zipfile.ZipFile(stream, "w") as file:
-                members = {_HEADER: header}
-                members |= {f"{name}.npy": _npy(array) for name, array in arrays.items()}
                 for name, content in members.items():
                     # A bare ZipInfo has a fixed date, so equal models are equal files.
                     file.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)

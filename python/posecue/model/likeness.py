@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from posecue._core import HISTORY_CHANNELS, HISTORY_MEASURES, HISTORY_SIDE
+from posecue._core import HISTORY_MEASURES, HISTORY_SIDE
 from posecue.arrays import Bytes, Floats
-from posecue.model.judge import INPUT_SCALE
+from posecue.model.judge import INPUT_SCALE, STRETCH_CHANNELS
 
-_STRETCHES = HISTORY_CHANNELS // HISTORY_MEASURES
+_STRETCHES = len(STRETCH_CHANNELS)
 TRACE_SIZE = HISTORY_SIDE**2 * _STRETCHES * 3
 _SPEED_WEIGHT = 0.7
 # A trace with less energy than this is shortened, so that noise is like nothing.

@@ -10,7 +10,15 @@ from msgspec import Meta
 from posecue.arrays import Floats
 from posecue.errors import ModelError
 from posecue.model.action import SCENE_MAP_SIZE, Action, Linking
-from posecue.model.archive import DETECTOR_KIND, LARGEST_VALUE, Archive, open_archive, write_archive
+from posecue.model.archive import (
+    DETECTOR_KIND,
+    LARGEST_VALUE,
+    Archive,
+    Name,
+    arrays_of,
+    open_archive,
+    write_archive,
+)
 from posecue.model.background import Background
 from posecue.model.geometry import Geometry
 from posecue.model.judge import ACTION_WEIGHTS, Judge, Layer
@@ -24,7 +32,6 @@ MOST_SHAPES = 1024
 # Filters end up as int8, so half precision loses nothing that matters.
 _HALF_PRECISION = {"root_shape", "root_motion", "part_shape", "part_motion", "covariance"}
 
-_Name = Annotated[str, Meta(min_length=1, max_length=200)]
 _Number = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 _Traces = Annotated[int, Meta(ge=0, le=1024)]
 _Positive = Annotated[float, Meta(gt=0, le=LARGEST_VALUE)]
@@ -41,8 +48,8 @@ class _Counts(msgspec.Struct):
 
 
 class _ActionHeader(msgspec.Struct, omit_defaults=True):
-    name: _Name
-    part_names: tuple[_Name, ...]
+    name: Name
+    part_names: tuple[Name, ...]
     counts: _Counts
     rescaling: _Number
     least_moving: Annotated[float, Meta(ge=0, le=1)]
@@ -174,22 +181,18 @@ def write_model(model: Model, path: Path) -> None:
         bool(model.judge),
         len(model.rivals[-1].bias) if model.rivals else 0,
     )
-    arrays = _arrays("person", model.person) | _arrays("background", model.background)
+    arrays = arrays_of("person", model.person) | arrays_of("background", model.background)
     for index, action in enumerate(model.actions):
         for holder in filter(None, (action, action.templates, action.linking, action.likeness)):
-            arrays |= _arrays(f"actions/{index}", holder)
+            arrays |= arrays_of(f"actions/{index}", holder)
     for prefix, layers in (
         ("judge", model.judge_layers if model.judge else ()),
         ("rivals", model.rivals),
     ):
         for index, layer in enumerate(layers):
-            arrays |= _arrays(f"{prefix}/{index}", layer)
-    write_archive(path, msgspec.json.encode(header), arrays)
+            arrays |= arrays_of(f"{prefix}/{index}", layer)
+    write_archive(path, header, {name: _stored(name, own) for name, own in arrays.items()})
 
 
-def _arrays(prefix: str, holder: object) -> dict[str, Floats]:
-    return {
-        f"{prefix}/{name}": value.astype(np.float16 if name in _HALF_PRECISION else np.float32)
-        for name, value in vars(holder).items()
-        if isinstance(value, np.ndarray)
-    }
+def _stored(name: str, array: Floats) -> Floats:
+    return array.astype(np.float16 if name.rpartition("/")[2] in _HALF_PRECISION else np.float32)
