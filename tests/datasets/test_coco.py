@@ -95,3 +95,9 @@ def test_what_cannot_be_read_for_sure_is_refused(put, refusal, content, cause):
     put("a.mp4")
     put("coco.json", content)
     assert cause in refusal()
+
+
+@pytest.mark.parametrize("long", [{"category": "x" * 257}, {"names": ["nose", "x" * 257]}])
+def test_text_that_every_shape_would_repeat_is_bounded(put, refusal, long):
+    put("coco.json", export(person(2), **long))
+    assert "length <= 256 - at `$.categories[0]." in refusal()

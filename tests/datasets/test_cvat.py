@@ -174,3 +174,9 @@ def test_any_spoilt_value_is_read_or_refused_by_name(put):
             assert read_dataset(file).actions
         except DataError as error:
             assert all(line.startswith(str(file)) for line in error.problems)
+
+
+def test_text_that_every_shape_would_repeat_is_bounded(put, refusal):
+    long = track("x" * 257, box(1), box(2)).replace('id="0"', f'id="{"7" * 999}"')
+    put("annotations.xml", export(long))
+    assert refusal().endswith(f"track {'7' * 20}: its label has over 256 characters")

@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 
@@ -123,3 +124,18 @@ def test_what_is_written_is_read_back(clip, tmp_path_factory, seed, letters, rep
     assert (read.performances[0].span, keyframe.time) == ((start, end), time)
     np.testing.assert_allclose([keyframe.box, keyframe.objects["cup"]], [box, box], atol=1e-4)
     np.testing.assert_allclose(keyframe.joints, joints, atol=1e-4)
+
+
+def test_a_path_that_no_file_can_have_is_named(put, refusal):
+    put("posecue.json", {"videos": [{"path": "a\ud800.mp4"}]})
+    assert refusal().endswith(r"videos[0]: no file can have the name 'a\ud800.mp4'")
+
+
+def test_a_message_spells_out_line_breaks_but_not_narrow_spaces(put, refusal):
+    put("posecue.json", {"videos": [{"path": "9.00\u202fAM\n.mov"}]})
+    assert "9.00\u202fAM\\n.mov: no such file" in refusal()
+
+
+def test_a_pipe_is_not_waited_for(tmp_path, refusal):
+    os.mkfifo(tmp_path / "posecue.json")
+    assert refusal().endswith("posecue.json: it is not a regular file")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from posecue.datasets.drafts import DraftKeyframe, DraftPerformance, DraftVideo
-from posecue.datasets.footage import Footage, Size, measure_all
+from posecue.datasets.drafts import DraftKeyframe, DraftPerformance, DraftVideo, Size
+from posecue.datasets.footage import Footage, measure_all
 from posecue.datasets.labels import ActionTraits, Dataset, Keyframe, LabelledVideo, Performance
 from posecue.datasets.names import folded, tidy, usable
 from posecue.datasets.pixels import box_fractions, joint_fractions

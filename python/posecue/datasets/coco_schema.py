@@ -1,11 +1,15 @@
 """The parts of a COCO file that are read. Tools add keys of their own, which are passed over."""
 
-from msgspec import Struct
+from typing import Annotated
 
+from msgspec import Meta, Struct
+
+from posecue.datasets.names import LONGEST_LABEL
 from posecue.datasets.schema import Side
 from posecue.events import Box
 
 Id = int | str
+_Label = Annotated[str, Meta(max_length=LONGEST_LABEL)]
 
 
 class Image(Struct):
@@ -17,8 +21,8 @@ class Image(Struct):
 
 class Category(Struct):
     id: Id
-    name: str
-    keypoints: list[str] | None = None
+    name: _Label
+    keypoints: list[_Label] | None = None
 
 
 class Annotation(Struct):

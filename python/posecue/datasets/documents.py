@@ -20,6 +20,8 @@ def _read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > _LARGEST_MEGABYTES << 20:
             raise DataError(f"it is larger than {_LARGEST_MEGABYTES} MB; export it in parts")
+        if not path.is_file():
+            raise DataError("it is not a regular file")
         return path.read_bytes()
     except OSError as error:
         raise DataError(str(error.strerror)) from None

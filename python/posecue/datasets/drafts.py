@@ -10,6 +10,7 @@ from pathlib import Path
 from posecue.events import Box
 
 Point = tuple[float, float]
+Size = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -44,5 +45,5 @@ class DraftVideo:
     path: Path
     performances: Sequence[DraftPerformance] = ()
     person: str | None = None
-    size: tuple[int, int] | None = None  # of the picture that was drawn on, if stated
+    size: Size | None = None  # of the picture that was drawn on, if stated
     extent: Stretch | None = None

@@ -11,7 +11,7 @@ from typing import cast
 import numpy as np
 
 from posecue.arrays import Floats
-from posecue.datasets.drafts import FrameNumber, Moment, Stretch
+from posecue.datasets.drafts import FrameNumber, Moment, Size, Stretch
 from posecue.datasets.problems import DataError, Problems
 from posecue.errors import VideoError
 from posecue.video import Frame, read_file
@@ -21,8 +21,6 @@ _SNIPPET_FRAMES = 3
 _ROUNDING_SECONDS = 0.05
 _SHAPE_TOLERANCE = 0.02
 _MOST_THREADS = 8  # each holds a decoder's frames
-
-Size = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,17 +62,13 @@ class Footage:
 
 def measure_all(paths: Iterable[Path], problems: Problems) -> dict[Path, Footage]:
     """Leaves out the videos that have a problem."""
-    footage = {}
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
-    try:
-        jobs = {path: pool.submit(_measure, path) for path in dict.fromkeys(paths)}
-        for path, job in jobs.items():
-            try:
-                footage[path] = job.result()
-            except VideoError as error:
-                problems.unreadable(error)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    footage, distinct = {}, dict.fromkeys(paths)
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        for path, outcome in zip(distinct, pool.map(_measure_or_fail, distinct), strict=True):
+            if isinstance(outcome, VideoError):
+                problems.unreadable(outcome)
+            else:
+                footage[path] = outcome
     return footage
 
 
@@ -83,6 +77,13 @@ def stored_size(frame: Frame) -> Size:
     decoded = cast(DecodedPicture, frame.picture).decoded
     turned = round(decoded.rotation / 90) % 2
     return (decoded.height, decoded.width) if turned else (decoded.width, decoded.height)
+
+
+def _measure_or_fail(path: Path) -> Footage | VideoError:
+    try:
+        return _measure(path)
+    except VideoError as error:
+        return error
 
 
 def _measure(path: Path) -> Footage:

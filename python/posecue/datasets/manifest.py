@@ -1,5 +1,6 @@
 """Reads the videos that a posecue.json lists."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -34,6 +35,10 @@ def _video(place: str, entry: VideoEntry, folder: Path, problems: Problems) -> D
         with problems.at(inner):
             performances.append(_performance(inner, own, problems))
     path = folder / entry.path.replace("\\", "/")
+    try:
+        os.fsencode(path)
+    except UnicodeError:
+        raise DataError(f"no file can have the name {entry.path!r}") from None
     person = None if entry.person is None else str(entry.person)
     return DraftVideo(place, path, performances, person, entry.size, _stretch(entry))
 

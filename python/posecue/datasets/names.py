@@ -3,8 +3,11 @@
 import unicodedata
 
 from posecue.datasets.problems import DataError
+from posecue.defaults import NO_ACTION
 
 _LONGEST_NAME = 64
+# Of an export's labels, used or not. One is written once and then looked at for each shape.
+LONGEST_LABEL = 256
 
 
 def tidy(name: str) -> str:
@@ -19,7 +22,7 @@ def folded(name: str) -> str:
 
 
 def means_no_action(name: str) -> bool:
-    return folded(name) == "none"
+    return folded(name) == NO_ACTION
 
 
 def usable(name: str) -> str:

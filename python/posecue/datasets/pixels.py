@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from posecue.arrays import Floats
-from posecue.datasets.drafts import Point
-from posecue.datasets.footage import Size
+from posecue.datasets.drafts import Point, Size
 from posecue.datasets.joints import joints_from
 from posecue.datasets.problems import DataError
 from posecue.events import Box

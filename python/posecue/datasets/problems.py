@@ -1,5 +1,6 @@
 """Gathers what is wrong with a data set, so that all of it can be mended in one go."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -44,4 +45,6 @@ class Problems:
 
 
 def _one_line(text: str) -> str:
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    """Spells out the line breaks, terminal codes and broken letters that a name may hold."""
+    unfit = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
+    return re.sub(unfit, lambda found: ascii(found[0])[1:-1], text)

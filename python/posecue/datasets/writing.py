@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 import msgspec
 import numpy as np
 
-from posecue.datasets.footage import Size, stored_size
+from posecue.datasets.drafts import Size
+from posecue.datasets.footage import stored_size
 from posecue.datasets.joints import JOINT_NAMES
 from posecue.datasets.labels import Dataset, Keyframe, LabelledVideo
 from posecue.datasets.problems import DataError
