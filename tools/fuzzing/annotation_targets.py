@@ -38,7 +38,7 @@ class AnnotationTarget:
             dataset = read_dataset(self._file)
             write_dataset(dataset, self._file.with_name(".copy.json"))
         except DataError as error:
-            assert all(line.isprintable() for line in error.problems)
+            assert len(str(error).encode().splitlines()) == len(error.problems)
             return
         for performance in (own for video in dataset.videos for own in video.performances):
             assert performance.action in dataset.actions

@@ -12,8 +12,26 @@ from fuzzing.choices import Choices
 from posecue.arrays import Floats
 
 _NUMBERS = (
-    *(0, 1, -1, 2, 3, 4, 8, 9, 10, 11, 12, 13, 64, 1024, 59_999, -59_999, 65_536, 999_999),
-    *(999_999_999, 2**31, 2**63, -(2**63) - 1, 10**400, 0.5, -0.5, 1e-9, 1e-320, 1e38),
+    *(
+        0,
+        1,
+        -1,
+        2,
+        3,
+        4,
+        8,
+        9,
+        10,
+        11,
+        12,
+        13,
+        64,
+        1024,
+        59_999,
+        -59_999,
+        65_536,
+    ),
+    *(999_999_999, 2**31, 2**63, -(2**63) - 1, 10**400, 0.5, -0.5, 900_000, 1e-9, 1e-320, 1e38),
     *(1e200, 1.7e308, -1.7e308, math.inf, -math.inf, math.nan),
 )
 _WORDS = (
@@ -24,7 +42,16 @@ _WORDS = (
 _OTHERS = (None, True, False, [], {}, [[]], [None], {"": None})
 _TAGS = ("box", "polygon", "points", "skeleton", "mask", "ellipse", "attribute", "task", "job")
 _ARRAY_VALUES = (0, 1, -1, 0.5, -0.5, 1e-9, 1e-6, 1e-40, 30, -30, 6e4, -6e4, math.inf, math.nan)
-_SNIPPETS = (b"\xff" * 8, b"\0" * 4, b"[" * 3000, b"(" * 300, b"-" * 5000, b"\xef\xbb\xbf", b"&#0;")
+_SNIPPETS = (
+    b"\xff" * 8,
+    b"\0" * 4,
+    b"[" * 3000,
+    b"(" * 300,
+    b"-" * 5000,
+    b"()",
+    b"\xef\xbb\xbf",
+    b"&#0;",
+)
 
 
 def edit_bytes(content: bytes, choices: Choices) -> bytes:
