@@ -101,3 +101,9 @@ def test_what_cannot_be_read_for_sure_is_refused(put, refusal, content, cause):
 def test_text_that_every_shape_would_repeat_is_bounded(put, refusal, long):
     put("coco.json", export(person(2), **long))
     assert "length <= 256 - at `$.categories[0]." in refusal()
+
+
+def test_a_track_number_may_have_a_point(put, spans):
+    put("a.mp4")
+    put("coco.json", export(person(2, track=4), person(3, track=4.0)))
+    assert spans() == [("a", "wave", 2, 3)]

@@ -49,10 +49,7 @@ def read_coco(
 
 
 def _sighting(place: str, frame: int, annotation: Annotation, category: Category) -> Sighting:
-    attributes = {
-        folded(name): "" if value is None else str(value)
-        for name, value in annotation.attributes.items()
-    }
+    attributes = {folded(name): _text(value) for name, value in annotation.attributes.items()}
     if annotation.action is not None:
         attributes["action"] = annotation.action
     track = attributes.get("trackid") if annotation.track_id is None else str(annotation.track_id)
@@ -62,6 +59,13 @@ def _sighting(place: str, frame: int, annotation: Annotation, category: Category
     if box and any(points.values()) and _only_encloses(box, points, values):
         box = None
     return Sighting(place, frame, tidy(category.name), track or None, 0, box, points, attributes)
+
+
+def _text(value: object) -> str:
+    """Some tools write every number with a point, and track 4.0 is track 4."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value)
 
 
 def _points(values: Sequence[float], names: Sequence[str]) -> dict[str, Point | None]:
