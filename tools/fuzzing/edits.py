@@ -1,7 +1,7 @@
 """Edits that leave JSON, XML and arrays well formed, and edits of bytes that do not."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -41,6 +41,7 @@ _WORDS = (
 )
 _OTHERS = (None, True, False, [], {}, [[]], [None], {"": None})
 _TAGS = ("box", "polygon", "points", "skeleton", "mask", "ellipse", "attribute", "task", "job")
+_DTYPES = ("f2", ">f4", "f8", "g", "i4", "c8", "U2", "O")
 _ARRAY_VALUES = (0, 1, -1, 0.5, -0.5, 1e-9, 1e-6, 1e-40, 30, -30, 6e4, -6e4, math.inf, math.nan)
 _SNIPPETS = (
     b"\xff" * 8,
@@ -128,18 +129,13 @@ def edit_xml(root: Element, choices: Choices) -> None:
             element.text = text
 
 
-def edit_array(array: Floats, choices: Choices) -> Floats:
-    value, edited = choices.of(_ARRAY_VALUES), array.astype(np.float32)
-    with np.errstate(all="ignore"):
-        match choices.below(8):
-            case 0:
-                return edited.astype(choices.of(["f2", ">f4", "f8", "g", "i4", "c8", "U2", "O"]))
-            case 1:
-                return choices.of([edited.T, edited[None], edited[1:], edited[::-1]])
-            case 2:
-                return edited * value
-            case 3:
-                edited.reshape(-1)[choices.below(edited.size) :][:1] = value
-                return edited
-            case _:
-                return np.full_like(edited, value)
+def array_edit(choices: Choices) -> Callable[[Floats], Floats]:
+    value, place, kind = choices.of(_ARRAY_VALUES), choices.below(1 << 16), choices.of(_DTYPES)
+    edits: list[Callable[[Floats], Floats]] = [
+        *[lambda array: np.full_like(array, value)] * 6,
+        *[lambda array: array * value] * 2,
+        lambda array: np.where(np.indices(array.shape).sum(axis=0) == place % 5, value, array),
+        lambda array: array.astype(kind),
+        lambda array: [array.T, array[None], array[1:], array[::-1]][place % 4],
+    ]
+    return choices.of(edits)

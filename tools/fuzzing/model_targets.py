@@ -14,7 +14,7 @@ from unittest.mock import patch
 import numpy as np
 
 from fuzzing.choices import Choices
-from fuzzing.edits import edit_array, edit_bytes, edit_json
+from fuzzing.edits import array_edit, edit_bytes, edit_json
 from posecue import Detector, Model, clips
 from posecue.arrays import Floats
 from posecue.errors import ModelError
@@ -56,8 +56,13 @@ class _ModelTarget:
         text = json.dumps(header).encode()
         arrays = self._fitting_arrays(text)
         for _ in choices.edits() if layer in ("arrays", "both") and arrays else ():
-            if (own := arrays[name := choices.of(list(arrays))]).dtype.kind == "f":
-                arrays[name] = edit_array(own, choices)
+            # Of every action or channel, as only some of them bear on these frames.
+            ending = "/" + choices.of(sorted({name.rpartition("/")[2] for name in arrays}))
+            edit = array_edit(choices)
+            with np.errstate(all="ignore"):
+                for name, own in arrays.items():
+                    if name.endswith(ending) and own.dtype.kind == "f":
+                        arrays[name] = edit(own.astype(np.float32))
         members = _members(arrays)
         if layer == "member" and choices.one_in(4):
             text = edit_bytes(text, choices)
