@@ -9,10 +9,10 @@ import warnings
 from pathlib import Path
 
 import atheris
+from atheris.import_hook import HookManager
 
-with atheris.instrument_imports(
-    include=["posecue.datasets", "posecue.model", "posecue.clips.storage"]
-):
+# As atheris.instrument_imports, but without its tracing of comparisons, which leaks their results.
+with HookManager({"posecue"}, set(), enable_loader_override=True, trace_dataflow=False):
     from fuzzing.annotation_targets import AnnotationTarget
     from fuzzing.choices import Choices
     from fuzzing.model_targets import ClipModelTarget, DetectorModelTarget
