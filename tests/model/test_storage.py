@@ -123,6 +123,12 @@ def test_a_wrong_array_is_named(tmp_path, members, bias):
         Model.load(written(tmp_path / "m.npz", members | {"actions/0/bias.npy": npy(bias)}))
 
 
+def test_a_box_that_is_inside_out_is_refused(tmp_path, members):
+    boxes = npy(np.load(io.BytesIO(members["actions/0/boxes.npy"])).take([2, 1, 0, 3], axis=1))
+    with pytest.raises(ModelError, match="actions/0/boxes holds a box that is inside out"):
+        Model.load(written(tmp_path / "m.npz", members | {"actions/0/boxes.npy": boxes}))
+
+
 def test_a_zip_bomb_is_refused_unread(tmp_path, members, monkeypatch):
     monkeypatch.setattr("posecue.model.archive.LARGEST_BYTES", 1000)
     with pytest.raises(ModelError, match="unpacks to more than"):

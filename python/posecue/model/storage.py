@@ -129,6 +129,8 @@ def _read_templates(archive: Archive, prefix: str, geometry: Geometry, n: _Count
     templates = Templates(**archive.arrays(prefix, layout))
     if not ((templates.parents >= -1) & (templates.parents <= np.arange(n.parts) - 1)).all():
         raise ModelError("a part hangs on one that does not come before it")
+    if (templates.boxes[:, 2:] < templates.boxes[:, :2]).any():
+        raise ModelError(f"{prefix}/boxes holds a box that is inside out")
     return templates
 
 
