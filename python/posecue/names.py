@@ -4,12 +4,18 @@ import hashlib
 import os
 import re
 
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _PLAIN = re.compile(r"[a-z0-9][a-z0-9_.-]{0,63}(?<!\.)")
 
 
 def printable_path(path: str | os.PathLike[str]) -> str:
     """The path as given, as valid Unicode."""
     return os.fsencode(path).decode(errors="replace")
+
+
+def one_line(text: str) -> str:
+    """Spells out the line breaks, terminal codes and broken letters that a name may hold."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def file_name(name: str) -> str:

@@ -80,7 +80,7 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     def full_disk(descriptor):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("posecue.model.archive.fsync", full_disk)
+    monkeypatch.setattr("os.fsync", full_disk)
     (tmp_path / "m.npz").write_bytes(b"old")
     with pytest.raises(ModelError, match="No space left"):
         Model.bundled().save(tmp_path / "m.npz")

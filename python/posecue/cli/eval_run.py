@@ -4,7 +4,7 @@ from pathlib import Path
 
 from posecue.cli.destination import Destination
 from posecue.cli.loading import load_model
-from posecue.cli.output import one_line, print_json, print_line, report
+from posecue.cli.output import print_json, print_line, report
 from posecue.cli.progress import ProgressBar
 from posecue.cli.stopping import StopRequest
 from posecue.cli.tables import print_table
@@ -12,7 +12,7 @@ from posecue.datasets import LabelledVideo, read_dataset
 from posecue.errors import VideoError
 from posecue.evaluation import evaluate
 from posecue.evaluation.tables import action_table, confusion_table, notes, overall_table
-from posecue.names import printable_path
+from posecue.names import one_line, printable_path
 
 
 class _VideoBar(ProgressBar):

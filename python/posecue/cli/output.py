@@ -3,7 +3,6 @@
 import io
 import logging
 import os
-import re
 import sys
 import time
 import traceback
@@ -11,12 +10,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from posecue.names import one_line
+
 if TYPE_CHECKING:
     from posecue.events import Event, Status
 
 STDOUT = 1
 _RECENT_SECONDS = 3600
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 _log = logging.getLogger("posecue")
 
@@ -131,8 +131,3 @@ def _write_json(messages: Iterable[object]) -> None:
 
 def print_line(text: str) -> None:
     print(one_line(text), flush=True)
-
-
-def one_line(text: str) -> str:
-    """Spells out the line breaks and terminal codes that a name may hold."""
-    return _CONTROL_CHARACTER.sub(lambda found: repr(found[0])[1:-1], text)

@@ -9,7 +9,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Column
 
-from posecue.cli.output import one_line, report
+from posecue.cli.output import report
+from posecue.names import one_line
 
 
 class ProgressBar:

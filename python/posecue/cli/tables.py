@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from posecue.cli.output import one_line
+from posecue.names import one_line
 
 _PIPED_WIDTH = 120
 

@@ -1,10 +1,10 @@
 """Gathers what is wrong with a data set, so that all of it can be mended in one go."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from posecue.errors import PosecueError, VideoError
+from posecue.names import one_line
 
 
 class DataError(PosecueError):
@@ -12,7 +12,7 @@ class DataError(PosecueError):
 
     def __init__(self, *problems: str) -> None:
         super().__init__(*problems)
-        self.problems = tuple(_one_line(problem) for problem in problems)
+        self.problems = tuple(one_line(problem) for problem in problems)
 
     def __str__(self) -> str:
         return "\n".join(self.problems)
@@ -42,9 +42,3 @@ class Problems:
     def raise_any(self) -> None:
         if self._lines:
             raise DataError(*dict.fromkeys(self._lines))
-
-
-def _one_line(text: str) -> str:
-    """Spells out the line breaks, terminal codes and broken letters that a name may hold."""
-    unfit = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
-    return re.sub(unfit, lambda found: ascii(found[0])[1:-1], text)

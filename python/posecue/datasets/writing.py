@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 import numpy as np
@@ -23,6 +22,7 @@ from posecue.datasets.schema import (
 from posecue.events import Box
 from posecue.video import read_file
 from posecue.video.paths import StrPath
+from posecue.whole_files import draft_of
 
 _PIXEL_DECIMALS = 2
 
@@ -39,10 +39,8 @@ def write_dataset(dataset: Dataset, path: StrPath) -> Path:
     try:
         text = msgspec.json.format(msgspec.json.encode(manifest, enc_hook=float)) + b"\n"
         file.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=file.parent, prefix=".posecue-") as folder:
-            draft = Path(folder, file.name)
+        with draft_of(file) as draft:
             draft.write_bytes(text)
-            draft.replace(file)
     except (OSError, UnicodeError) as error:
         raise DataError(f"{file}: cannot write: {error}") from None
     return file

@@ -2,12 +2,9 @@
 
 import io
 import math
-import secrets
-import shutil
 import zipfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from os import fsync
+from contextlib import contextmanager
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 from typing import Annotated, TypeVar
@@ -17,6 +14,7 @@ import numpy as np
 
 from posecue.arrays import Floats
 from posecue.errors import ModelError
+from posecue.whole_files import draft_of
 
 LARGEST_BYTES = 256 << 20
 LARGEST_VALUE = 60_000.0  # what half precision holds
@@ -115,22 +113,13 @@ def write_archive(path: Path, header: msgspec.Struct, arrays: Mapping[str, Float
     members |= {f"{name}.npy": _npy(array) for name, array in arrays.items()}
     if sum(map(len, members.values())) > LARGEST_BYTES:
         raise ModelError(f"{path}: the model would be over {LARGEST_BYTES >> 20} MB")
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
-        with draft.open("xb") as stream:
-            with zipfile.ZipFile(stream, "w") as file:
-                for name, content in members.items():
-                    # A bare ZipInfo has a fixed date, so equal models are equal files.
-                    file.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-            stream.flush()
-            fsync(stream.fileno())
-        with suppress(FileNotFoundError):
-            shutil.copymode(path, draft)
-        draft.replace(path)
+        with draft_of(path) as draft, zipfile.ZipFile(draft, "w") as file:
+            for name, content in members.items():
+                # A bare ZipInfo has a fixed date, so equal models are equal files.
+                file.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     except OSError as error:
         raise ModelError(f"{path}: cannot write the model: {error.strerror}") from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _npy(array: Floats) -> bytes:
