@@ -3,14 +3,18 @@ import shutil
 import signal
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import posecue
 from posecue import clips
-from posecue.datasets import read_dataset
+from posecue.datasets import LabelledVideo, Performance, read_dataset
 from posecue.errors import ClusterError
-from posecue.execution import open_cluster
+from posecue.execution import open_cluster, working_on
 from posecue.scanning import pieces
+from posecue.training.annotation import clips_of
+from posecue.training.locating import people_finder
+from posecue.training.sampling import SampleStore
 from support.cluster import WITHOUT_POSECUE
 from support.motions import MOTIONS, write_classes
 from support.processes import json_lines, run_posecue
@@ -97,6 +101,21 @@ def test_the_detector_is_the_same(cluster, gestures, trained, tmp_path):
     result = run_posecue("train", gestures.name, *options, cwd=gestures.parent)
     assert result.returncode == 0, result.stderr
     assert output.read_bytes() == (trained[1] / "model.npz").read_bytes()
+
+
+def test_the_judges_samples_are_the_same(cluster, waving_video, tmp_path):
+    model, video = posecue.Model.bundled(), LabelledVideo(waving_video, (Performance("wave_both"),))
+    people = people_finder(model.geometry, model.person)
+    own = clips_of(video, frozenset(model.action_names), people, tmp_path)
+
+    def samples(scheduler):
+        with working_on(scheduler, tmp_path):
+            (store := SampleStore(model)).add(own, 3, seed=0, room=1000, progress=lambda done: None)
+        return vars(store.samples())
+
+    here = samples(None)
+    assert (here["labels"] == 1).any()
+    np.testing.assert_equal(samples(cluster.address), here)
 
 
 def test_both_workers_get_items_and_their_warnings_come_back(cluster, caplog):
