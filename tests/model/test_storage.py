@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from posecue import Detector, Model
 from posecue.clips import ClipModel
+from posecue.detection.steps import Stepper
 from posecue.errors import ModelError
 from posecue.model.action import SCENE_MAP_SIZE
 from posecue.model.archive import CLIP_KIND
@@ -182,12 +183,9 @@ def test_a_model_too_large_to_load_is_not_saved(tmp_path, monkeypatch):
 def test_someone_expected_far_off_the_picture_is_still_found(waving_scene):
     action = Model.bundled().actions[1]
     linking = replace(action.linking, velocity=np.full_like(action.linking.velocity, 6e4))
-    detector = Detector(replace(Model.bundled(), actions=(replace(action, linking=linking),)))
-    found = 0
-    for time in np.arange(5, 14) / 8:
-        detector.process(waving_scene.frame(time), time)
-        found += bool(detector.sight and detector.sight.candidates)
-    assert found >= 3
+    stepper = Stepper(replace(Model.bundled(), actions=(replace(action, linking=linking),)))
+    sights = [stepper.step(waving_scene.frame(time), time).sight for time in np.arange(5, 14) / 8]
+    assert sum(bool(sight and sight.candidates) for sight in sights) >= 3
 
 
 def test_a_clip_model_with_clusters_enough_to_exhaust_memory_is_refused(tmp_path):

@@ -158,7 +158,7 @@ def _print_watching(runs: list[_Run], seconds: float, megabits: float) -> None:
     print_row("Video, a camera", f"{megabits:.2f} Mbit/s")
     print_row("Messages, a camera", f"{rate:.2f} a second, {kilobytes:.2f} kB/s")
     print_row("Starts and ends, a camera", f"{len(logged) / camera_seconds:.2f} a second")
-    print_row("Frames dropped", max(message.get("dropped", 0) for message in messages))
+    print_row("Frames dropped", sum(map(_dropped, (killed, frozen))))
     print_row("Cameras back after a worker is killed", f"{killed.comeback_seconds:.1f} s")
     print_row("Cameras back after a worker freezes", f"{frozen.comeback_seconds:.1f} s")
 
@@ -176,6 +176,12 @@ def _print_watching(runs: list[_Run], seconds: float, megabits: float) -> None:
         print_row(
             name, *(f"{math.ceil(n):,}" if form == "whole" else f"{n:{form}}" for n in totals)
         )
+
+
+def _dropped(run: _Run) -> int:
+    statuses = [message for message in run.messages if message["type"] == "status"]
+    first, last = ({s["source"]: s["dropped"] for s in own} for own in (statuses[::-1], statuses))
+    return sum(last.values()) - sum(first.values())
 
 
 def _print_batches(data: Path, scratch: Path) -> None:
