@@ -1,5 +1,7 @@
 """Ports and servers on loopback."""
 
+import itertools
+import os
 import socket
 import threading
 import time
@@ -10,10 +12,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 PATIENCE_SECONDS = 30
 
+# A port stays unbound for a while, so no other test process may be given it. Each has a range of
+# its own, below those from which the system picks.
+_PROCESS = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_PORTS = itertools.cycle(range(20_000 + 1000 * _PROCESS, 21_000 + 1000 * _PROCESS))
+
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", next(_PORTS))) as server:
+            return server.getsockname()[1]
 
 
 def wait_until(condition: Callable[[], object], what: str) -> None:
