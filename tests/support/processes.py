@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -71,7 +72,11 @@ class Process:
     def stop(self, number: int = signal.SIGTERM) -> int:
         """Signals the program, which must then exit promptly."""
         self.signal(number)
-        return self.wait(EXIT_SECONDS)
+        deadline = self._own_clock() + EXIT_SECONDS
+        while self._process.poll() is None:
+            assert self._own_clock() < deadline, f"it did not exit within {EXIT_SECONDS} s"
+            time.sleep(0.01)
+        return self.wait()
 
     def signal(self, number: int) -> None:
         self._process.send_signal(number)
@@ -86,6 +91,12 @@ class Process:
     def wait_for(self, where: Callable[[dict], bool] = bool, **fields) -> dict:
         wait_until(lambda: any(map(where, self.messages(**fields))), f"a message with {fields}")
         return next(filter(where, self.messages(**fields)))
+
+    def _own_clock(self) -> float:
+        """On Linux it stands still while the program waits for a core that other tests hold."""
+        statistics = Path(f"/proc/{self.pid}/schedstat")
+        queued = int(statistics.read_text().split()[1]) if statistics.exists() else 0
+        return time.monotonic() - queued / 1e9
 
     def _collect(self, name: str) -> None:
         with getattr(self._process, name) as pipe:

@@ -1,6 +1,7 @@
 """Turns Ctrl-C and SIGTERM into a request, so that open events can be ended."""
 
 import atexit
+import gc
 import select
 import signal
 
@@ -18,6 +19,8 @@ class StopRequest:
             signal.signal(number, self._note)
         # Python drops its handlers as it exits, and a late alarm would then kill the process.
         atexit.register(signal.setitimer, signal.ITIMER_REAL, 0)
+        # Python's last garbage collections would take half of the time that stopping takes.
+        atexit.register(gc.freeze)
 
     def __call__(self) -> bool:
         return self._requested
