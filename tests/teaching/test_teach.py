@@ -1,4 +1,5 @@
 import shutil
+import time
 from pathlib import Path
 
 import numpy as np
@@ -6,12 +7,15 @@ import pytest
 
 import posecue
 from posecue import Model
+from posecue.cli.teach_run import teach_live
 from posecue.errors import PosecueError, UsageError
 from posecue.synthetic import scripted_scene
 from posecue.teaching.lesson import Lesson
 from posecue.teaching.repetitions import cut_repetitions
+from posecue.teaching.requests import Request
 from posecue.teaching.workbook import Workbook
 from posecue.training.options import no_progress
+from posecue.video import read_file
 from posecue.video.frame import GreyPicture
 from posecue.video.writing import write_video
 from support.processes import json_lines, run_posecue
@@ -41,16 +45,17 @@ def test_from_the_terminal_it_is_learned_listed_learned_again_and_removed(
     [outcome] = json_lines(result.stdout)
     assert (result.returncode, outcome["clips"]) == (0, 4) and outcome["left_out_score"] > 0.5
 
-    taught, stranger = Model.load(path), utd(shared_data, 1, 3)
-    assert sum("swipe" in actions(clip, taught) for clip in stranger) >= 3
+    # Five people, as the encoder's output, and so a close call, varies with the kind of processor.
+    taught, strangers = Model.load(path), utd(shared_data, 1, "[2-6]")
+    found = [clip for clip in strangers if "swipe" in actions(clip, taught)]
+    assert len(strangers) == 20 and len(found) >= 15
     for action, name in ((3, "wave"), (4, "clap")):
         assert [actions(clip, taught) for clip in utd(shared_data, action, 1)] == [{name}] * 4
     listed = json_lines(run_posecue("teach", "--list", *model, "--json").stdout)
     assert listed[-1] == {"action": "swipe", "taught": True, "clips": 4}
 
     # What is put into none/ falls silent.
-    mistake = next(clip for clip in stranger if "swipe" in actions(clip, taught))
-    shutil.copy(mistake, tmp_path / "mine-clips/none")
+    shutil.copy(mistake := found[0], tmp_path / "mine-clips/none")
     assert run_posecue("teach", "swipe", "--again", *model).returncode == 0
     assert "swipe" not in actions(mistake, Model.load(path))
 
@@ -69,6 +74,18 @@ def test_it_says_when_nobody_is_there_or_nobody_moves(tmp_path):
         frames = np.clip(picture + rng.normal(0, 2, (45, *figure.shape)), 0, 255).astype(np.uint8)
         with pytest.raises(PosecueError, match=words):
             cut_repetitions(film(tmp_path / f"{words}.mp4", frames), Model.bundled(), tmp_path)
+
+
+def test_a_file_is_recorded_from_its_start_however_long_the_preparations(tmp_path, monkeypatch):
+    def count(recording, *_):
+        raise PosecueError(f"{len(list(read_file(recording)))} frames")
+
+    monkeypatch.setattr(Lesson, "check_kept_clips", lambda _: time.sleep(0.7))
+    monkeypatch.setattr("posecue.teaching.session.cut_repetitions", count)
+    source = film(tmp_path / "a.mp4", np.full((15, 120, 160), 120, np.uint8))
+    workbook, request = Workbook(tmp_path / "m.npz"), Request(name="hello", countdown=0)
+    with pytest.raises(PosecueError, match=r"^15 frames"):
+        teach_live(workbook, request, str(source), False, False, lambda: False)
 
 
 def test_an_action_like_a_known_one_is_refused_and_leaves_nothing(tmp_path):

@@ -83,6 +83,9 @@ def teach_live(
 
         lesson = pool.submit(teach)
         try:
+            # A file plays only once, so it must not start before the lesson is looking.
+            while not (camera.taps or should_stop() or wait([lesson], 0.01).done):
+                pass
             with closing(watch.outcomes(is_over)) as outcomes:
                 for outcome in outcomes:
                     if isinstance(outcome, VideoError):
