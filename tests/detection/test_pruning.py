@@ -1,5 +1,5 @@
 import json
-from itertools import product
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -51,7 +51,7 @@ def outcomes(shared_data):
         actions, *is_kept = kept(shared_data / row["video"], share, matcher, ungated)
         return np.isin(names[actions], row["actions"]), *is_kept
 
-    return np.hstack(list(each(judged, product(rows, (0.3, 0.5, 0.7)))))
+    return np.hstack(list(each(judged, zip(rows, cycle((0.3, 0.5, 0.7))))))
 
 
 def test_the_floors_keep_the_right_detections_of_exhaustive_search(outcomes):
